@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(racktwin VERSION 0.1.0 DESCRIPTION "A digital twin and capacity planner for GPU clusters" LANGUAGES CXX)
+
+option(RACKTWIN_TESTS "Build the tests and benchmarks, where Catch2 is installed" ON)
+option(RACKTWIN_WERROR "Treat warnings in the product's source as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+# Each layer may use only the ones before it.
+foreach(layer core topology workloads power sim calibrate cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+  add_subdirectory(${layer})
+  endif()
+endforeach()
+
+include(cmake/package.cmake)
+
+find_package(Catch2 QUIET)
+if(RACKTWIN_TESTS AND Catch2_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

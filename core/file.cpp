@@ -1,0 +1,139 @@
+#include "core/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "core/error.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+
+namespace racktwin::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Lists what `write_folder` put in a folder, so that nothing else is ever replaced.
+constexpr const char* manifest = ".racktwin-files";
+
+[[noreturn]] void fail_writing(const fs::path& path) {
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+}
+
+void write_durably(const fs::path& path, std::string_view content, const fs::path& shown) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "wb"), &std::fclose);
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+    fail_writing(shown);
+  }
+}
+
+/// A hidden sibling of the target, removed on the way out.
+class Draft {
+ public:
+  explicit Draft(const fs::path& target)
+      : path_(target.parent_path() / fmt::format(".{}.{}.partial", target.filename().string(), getpid())) {
+    fs::create_directories(target.parent_path());
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+fs::path resolved(const std::string& path) {
+  const fs::path full = fs::weakly_canonical(fs::absolute(path));
+  return full.has_filename() ? full : full.parent_path();
+}
+
+}  // namespace
+
+std::string read_bytes(const std::string& path, Bytes limit) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), &gzclose);
+  if (!file) throw InputError({path}, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
+  std::string bytes;
+  std::array<char, 1 << 16> buffer{};
+  for (int count = 0; (count = gzread(file.get(), buffer.data(), buffer.size())) > 0;) {
+    bytes.append(buffer.data(), count);
+    if (static_cast<double>(bytes.size()) > limit.value()) {
+      throw InputError({path}, fmt::format("is larger than the limit of {}; give a smaller file", spoken(limit)));
+    }
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO)
+    throw InputError({path}, fmt::format("cannot read it ({}); name a file", std::strerror(errno)));
+  if (status != Z_OK) throw InputError({path}, "is a damaged or cut-off gzip file; copy it again");
+  return bytes;
+}
+
+std::string read_text(const std::string& path, Bytes limit) {
+  std::string text = read_bytes(path, limit);
+  if (text.find('\0') != std::string::npos) throw InputError({path}, "is not UTF-8 text; save it as UTF-8");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+std::string beside(const std::string& file, const std::string& path) {
+  return (fs::absolute(file).parent_path() / path).lexically_normal();
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  const fs::path target = resolved(path);
+  if (fs::exists(target) && !fs::is_regular_file(target))
+    throw InputError({path}, "is not a file; name a file to write");
+  const Draft draft(target);
+  write_durably(draft.path(), content, path);
+  fs::rename(draft.path(), target);
+}
+
+void check_replaceable(const std::string& path) {
+  const fs::path folder = resolved(path);
+  if (!fs::exists(folder)) return;
+  if (!fs::is_directory(folder)) throw InputError({path}, "is a file; name a folder");
+  const auto ours = split(fs::exists(folder / manifest) ? read_text(folder / manifest) : "", '\n');
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string name = entry.path().lexically_relative(folder);
+    if (entry.is_directory() || name == manifest || std::ranges::find(ours, name) != ours.end()) continue;
+    throw InputError({path}, fmt::format("holds {}, which racktwin did not write; name a new or empty folder", name));
+  }
+}
+
+void write_folder(const std::string& path, const Files& files) {
+  check_replaceable(path);
+  const fs::path target = resolved(path);
+  const Draft draft(target);
+  std::string names;
+  fs::create_directory(draft.path());
+  for (const auto& [name, content] : files) {
+    fs::create_directories((draft.path() / name).parent_path());
+    write_durably(draft.path() / name, content, fs::path(path) / name);
+    names += name + "\n";
+  }
+  write_durably(draft.path() / manifest, names, path);
+  if (std::rename(draft.path().c_str(), target.c_str()) == 0) return;
+  if (renameat2(AT_FDCWD, draft.path().c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0) return;
+  // NFS and Lustre cannot exchange: the old folder steps aside, and comes back if the new one cannot take its place.
+  const Draft old(target.string() + ".old");
+  fs::rename(target, old.path());
+  if (std::rename(draft.path().c_str(), target.c_str()) == 0) return;
+  fs::rename(old.path(), target);
+  fail_writing(path);
+}
+
+}  // namespace racktwin::core

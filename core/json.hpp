@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace racktwin::core {
+
+/// Keeps keys in the order written. A source file that builds or reads one includes <nlohmann/json.hpp>.
+using Json = nlohmann::ordered_json;
+
+/// A data file too large for the YAML reader. A syntax error is an InputError with its line.
+[[nodiscard]] Json parse_json(const std::string& text, const std::string& file);
+
+/// Ends in a newline. `indent` -1 gives one line.
+[[nodiscard]] std::string to_text(const Json& json, int indent = 2);
+
+}  // namespace racktwin::core

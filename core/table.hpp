@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace racktwin::core {
+
+struct Row {
+  int line = 0;
+  std::vector<std::string> cells;
+
+  /// Empty where the row is short.
+  [[nodiscard]] const std::string& at(int column) const;
+};
+
+/// Delimited text as spreadsheets save it: comma, semicolon, tab or bar, without empty rows and `#` comments.
+struct Table {
+  std::string file;
+  char separator = ',';
+  Row header;
+  std::vector<Row> rows;
+
+  /// The column whose header is `name`, whatever its case and punctuation, or -1.
+  [[nodiscard]] int find(const std::string& name) const;
+  /// As `find`, but a missing column is an InputError.
+  [[nodiscard]] int column(const std::string& name) const;
+  /// The column's numbers, with nothing for a missing value. The decimal mark is settled over the whole column.
+  [[nodiscard]] std::vector<std::optional<double>> numbers(int column) const;
+};
+
+[[nodiscard]] std::vector<Row> parse_rows(const std::string& text, char separator);
+[[nodiscard]] char detect_separator(const std::string& text);
+
+/// The header is the last full row above the first one that `is_data`, so titles and notes above it are passed over.
+[[nodiscard]] Table parse_table(const std::string& text, const std::string& file,
+                                const std::function<bool(const Row&)>& is_data);
+
+/// Lower case, with each run of other characters as one space: "Carbon_Intensity (g)" gives "carbon intensity g".
+[[nodiscard]] std::string plain_words(const std::string& header);
+
+/// One CSV line. A cell that a spreadsheet would run as a formula gets a leading apostrophe.
+[[nodiscard]] std::string csv_line(const std::vector<std::string>& cells);
+
+}  // namespace racktwin::core
