@@ -1,0 +1,26 @@
+#include "topology/cluster.hpp"
+
+#include <algorithm>
+
+#include "topology/fat_tree.hpp"
+
+namespace racktwin::topology {
+
+Bandwidth Cluster::link_rate() const {
+  return std::min(node.nic_bandwidth, switch_model().port_bandwidth.value_or(node.nic_bandwidth));
+}
+
+std::vector<Port> Cluster::ports_of(int gpu) const {
+  const int slot = gpu % node.gpus;
+  const int first = slot * node.nics / node.gpus;
+  std::vector<Port> ports{{node_of(gpu), first}};
+  for (int rail = first + 1; rail < (slot + 1) * node.nics / node.gpus; ++rail) ports.push_back({node_of(gpu), rail});
+  return ports;
+}
+
+Wiring generate_wiring(const Cluster& cluster) {
+  return build_fat_tree({cluster.nodes, cluster.node.nics, cluster.switch_model().radix, cluster.link_rate()},
+                        cluster.design);
+}
+
+}  // namespace racktwin::topology

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "topology/fabric.hpp"
+#include "topology/node.hpp"
+
+namespace racktwin::topology {
+
+/// Nodes of one kind and the fabric between them. GPUs are numbered node by node.
+struct Cluster {
+  int nodes = 1;
+  Node node;
+  FabricDesign design;
+  std::shared_ptr<const Fabric> fabric;
+
+  [[nodiscard]] int gpus() const { return nodes * node.gpus; }
+  [[nodiscard]] int node_of(int gpu) const { return gpu / node.gpus; }
+  [[nodiscard]] int domain_of(int gpu) const { return node_of(gpu) / node.nvlink_domain; }
+  [[nodiscard]] SwitchModel switch_model() const { return design.switch_model.value_or(SwitchModel{}); }
+  [[nodiscard]] Bandwidth link_rate() const;
+
+  /// The NICs that a GPU sends through.
+  [[nodiscard]] std::vector<Port> ports_of(int gpu) const;
+};
+
+/// A generated tree for the cluster's nodes, before any faults.
+[[nodiscard]] Wiring generate_wiring(const Cluster& cluster);
+
+}  // namespace racktwin::topology

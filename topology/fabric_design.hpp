@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/settings.hpp"
+
+namespace racktwin::topology {
+
+struct SwitchModel {
+  std::string name = "custom";
+  int radix = 64;
+  std::optional<Bandwidth> port_bandwidth;
+  Seconds latency;
+  int rack_units = 1;
+  Watts power;
+  Watts optic_power;
+  Dollars price;
+  Dollars optic_price;
+  Dollars cable_price;
+  Kilograms embodied;
+};
+
+/// The defaults describe an ideal network.
+struct Technology {
+  std::string name = "custom";
+  Seconds latency;
+  double efficiency = 1;
+  bool has_sharp = false;
+  bool has_ll128 = true;
+  std::vector<std::string> switches;
+};
+
+enum class Routing { adaptive, d_mod_k, ecmp };
+inline core::Names names(Routing /*unused*/) { return {"adaptive", "d-mod-k", "ecmp"}; }
+
+struct Fault {
+  std::string switch_name;
+  std::vector<std::string> link;
+  std::optional<int> cables;
+  double capacity = 0;
+};
+
+struct FabricDesign {
+  Technology technology;
+  std::optional<SwitchModel> switch_model;
+  std::vector<double> oversubscription{1};  // By tier, leaf first. Tiers past its end are non-blocking.
+  bool rail_optimized = true;
+  int planes = 1;
+  Routing routing = Routing::adaptive;
+  int queue_pairs = 1;
+  bool sharp = false;
+  std::vector<Fault> faults;
+  core::Path import;
+  std::string hosts;
+
+  [[nodiscard]] double oversubscription_at(int tier) const {
+    return static_cast<std::size_t>(tier) < oversubscription.size() ? oversubscription[tier] : 1;
+  }
+};
+
+void declare(core::Settings& settings, SwitchModel& model);
+void declare(core::Settings& settings, Technology& technology);
+void declare(core::Settings& settings, Fault& fault);
+void declare(core::Settings& settings, FabricDesign& design);
+
+/// The technology's slowest switch that keeps up with the NIC, or else its fastest.
+[[nodiscard]] std::string matching_switch(const Technology& technology, Bandwidth nic);
+
+}  // namespace racktwin::topology

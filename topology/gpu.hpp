@@ -1,0 +1,74 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/settings.hpp"
+
+namespace racktwin::topology {
+
+enum class Precision { fp32, tf32, fp16, bf16, fp8 };
+inline core::Names names(Precision /*unused*/) { return {"fp32", "tf32", "fp16", "bf16", "fp8"}; }
+
+/// The size of one matrix operand.
+[[nodiscard]] constexpr Bytes width(Precision precision) {
+  return Bytes(precision == Precision::fp8 ? 1 : precision >= Precision::fp16 ? 2 : 4);
+}
+
+/// Dense rates. Zero means that the GPU lacks the format.
+struct Peaks {
+  FlopRate fp32, tf32, fp16, bf16, fp8;
+
+  [[nodiscard]] FlopRate of(Precision precision) const;
+};
+
+/// How close kernels come to the datasheet. The defaults describe an ideal GPU.
+struct KernelTraits {
+  Seconds launch;
+  double memory_efficiency = 1;
+  double gemm_efficiency = 1;
+  double sustained_efficiency = 1;
+  double fp8_efficiency = 1;
+  Seconds boost_time;
+  double tile_prologue = 0;
+  double tile_reuse = 0;
+  double attention_efficiency = 1;
+  double portable_attention_efficiency = 1;
+  double attention_prologue = 0;
+};
+
+struct GpuPower {
+  Watts limit{700};
+  Watts idle{100};
+  double compute_share = 1;
+  double memory_share = 0.75;
+  double communication_share = 0.3;
+  double clock_exponent = 3.5;
+  double knee_clock = 0.8;
+  double lowest_clock = 0.15;
+  Kelvin throttle_temperature = celsius(87);
+};
+
+struct Gpu {
+  std::string name = "custom";
+  std::string usual_node;
+  std::vector<std::string> device_names;
+  Bytes memory;
+  Bandwidth memory_bandwidth;
+  Peaks peak;
+  int multiprocessors = 1;
+  KernelTraits kernels;
+  double slow_spread = 0;
+  GpuPower power;
+  Dollars price;
+  Kilograms embodied;
+  Rent on_demand;
+  Rent spot;
+};
+
+void declare(core::Settings& settings, Peaks& peak);
+void declare(core::Settings& settings, KernelTraits& kernels);
+void declare(core::Settings& settings, GpuPower& power);
+void declare(core::Settings& settings, Gpu& gpu);
+
+}  // namespace racktwin::topology

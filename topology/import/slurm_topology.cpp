@@ -1,0 +1,147 @@
+#include "topology/import/slurm_topology.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/arithmetic.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "topology/import/host_list.hpp"
+
+namespace racktwin::topology {
+namespace {
+
+using core::count_of;
+
+constexpr int deepest_tree = 16;
+constexpr std::size_t most_listed_names = 8 * most_nodes;
+
+struct Entry {
+  int line = 0;
+  std::string name;
+  std::vector<std::string> nodes;
+  std::vector<std::string> switches;
+};
+
+Entry parse_entry(const std::string& line, int number) {
+  static const core::Names keys{"SwitchName", "BlockName", "Nodes", "Switches", "LinkSpeed", "BlockSizes"};
+  Entry entry{number};
+  std::string tidy = core::join(core::words(line), " ");
+  for (const auto& [loose, tight] : {std::pair{" =", "="}, {"= ", "="}, {", ", ","}})
+    tidy = core::replace_all(tidy, loose, tight);
+  for (const auto& field : core::words(core::replace_all(tidy, "\"", ""))) {
+    const auto equals = field.find('=');
+    if (equals == std::string::npos)
+      throw core::ValueError(fmt::format("'{}' is not Key=Value; start a comment with #", field));
+    const std::string& key = keys[core::choose(field.substr(0, equals), keys)];
+    const std::string value = field.substr(equals + 1);
+    if (key.ends_with("Name")) entry.name = value;
+    if (key == "Nodes") entry.nodes = expand_host_list(value);
+    if (key == "Switches") entry.switches = expand_host_list(value);
+  }
+  if (entry.name.empty() && !(entry.nodes.empty() && entry.switches.empty())) {
+    throw core::ValueError("this line names no switch; start it with SwitchName= or BlockName=");
+  }
+  return entry;
+}
+
+std::vector<Entry> parse_entries(const std::string& text, const std::string& file) {
+  std::vector<Entry> entries;
+  std::string continued;
+  int number = 0;
+  std::size_t listed = 0;
+  for (const auto& line : core::split(text, '\n')) {
+    ++number;
+    continued += core::trim(std::string_view(line).substr(0, line.find('#')));
+    if (continued.ends_with('\\')) {
+      continued.pop_back();
+      continue;
+    }
+    try {
+      Entry entry = parse_entry(continued, number);
+      listed += entry.nodes.size() + entry.switches.size();
+      if (listed > most_listed_names)
+        throw core::ValueError("the file lists over two million names; shorten its ranges");
+      if (!entry.name.empty()) entries.push_back(std::move(entry));
+    } catch (const core::ValueError& error) {
+      throw core::InputError({file, number}, error.what());
+    }
+    continued.clear();
+  }
+  if (entries.empty())
+    throw core::InputError({file}, "has no SwitchName= or BlockName= line; give Slurm's topology.conf");
+  return entries;
+}
+
+void set_tiers(Wiring& wiring, const std::string& file) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto& trunk : wiring.trunks) {
+      Switch& upper = wiring.switches[trunk.upper];
+      if (upper.tier > wiring.switches[trunk.lower].tier) continue;
+      upper.tier = wiring.switches[trunk.lower].tier + 1;
+      changed = true;
+      if (upper.tier > deepest_tree) {
+        throw core::InputError(
+            {file},
+            fmt::format("{} is its own descendant, or over {} tiers up; correct Switches=", upper.name, deepest_tree));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Wiring parse_slurm_topology(const std::string& text, const std::string& file) {
+  const auto entries = parse_entries(text, file);
+  Wiring wiring;
+  std::map<std::string, int> switch_at;
+  for (const auto& entry : entries) {
+    if (!switch_at.emplace(entry.name, count_of(wiring.switches)).second) {
+      throw core::InputError({file, entry.line}, entry.name + " is defined twice; keep one line");
+    }
+    wiring.switches.push_back({entry.name});
+  }
+  std::map<std::string, std::vector<Adapter>, decltype(&naturally_before)> hosts(naturally_before);
+  for (const auto& entry : entries) {
+    for (const auto& node : entry.nodes) hosts[node].push_back({switch_at[entry.name]});
+    for (const auto& child : entry.switches) {
+      if (!switch_at.contains(child))
+        throw core::InputError({file, entry.line}, child + " is not defined; add its SwitchName= line");
+      wiring.trunks.push_back({switch_at[child], switch_at[entry.name]});
+    }
+  }
+  for (auto& [name, adapters] : hosts) wiring.hosts.push_back({name, std::move(adapters)});
+  set_tiers(wiring, file);
+  return wiring;
+}
+
+bool lists_blocks(const std::string& text) { return core::contains(core::lower(text), "blockname"); }
+
+void add_capacities(Wiring& wiring, const TreeSize& size, const FabricDesign& design) {
+  std::vector<Bandwidth> from_below(wiring.switches.size());
+  for (auto& host : wiring.hosts) {
+    const auto listed = host.adapters;
+    host.adapters.clear();
+    for (int rail = 0; rail < size.nics; ++rail) {
+      host.adapters.push_back({listed[rail % listed.size()].leaf, size.rate});
+      from_below[host.adapters.back().leaf] += size.rate;
+    }
+  }
+  std::vector<int> parents(wiring.switches.size());
+  for (const auto& trunk : wiring.trunks) ++parents[trunk.lower];
+  auto logical = std::move(wiring.trunks);
+  wiring.trunks.clear();
+  std::ranges::stable_sort(logical, {}, [&](const Trunk& trunk) { return wiring.switches[trunk.lower].tier; });
+  for (const auto& trunk : logical) {
+    const Bandwidth needed =
+        from_below[trunk.lower] / design.oversubscription_at(wiring.switches[trunk.lower].tier) / parents[trunk.lower];
+    const int cables = std::max(1, static_cast<int>(needed / size.rate + 0.999));
+    wiring.trunks.insert(wiring.trunks.end(), cables, {trunk.lower, trunk.upper, size.rate});
+    from_below[trunk.upper] += cables * size.rate;
+  }
+}
+
+}  // namespace racktwin::topology

@@ -1,0 +1,83 @@
+#include "topology/node.hpp"
+
+#include "core/catalog.hpp"
+
+namespace racktwin::topology {
+namespace {
+
+/// A node that names no preset takes the rest from its GPU's usual node. A GPU's name alone is such a node too.
+void default_to_usual_node(core::Node& node) {
+  if (node.kind == core::Node::Kind::scalar) node.put("preset", core::Node::scalar(node.text));
+  if (const std::string name = node.text_of("preset");
+      !core::catalog::has("nodes", name) && core::catalog::has("gpus", name) && node.find("gpu") == nullptr) {
+    node.put("gpu", core::Node::scalar(name));
+    node.erase("preset");
+  }
+  if (node.find("preset") != nullptr || node.find("gpu") == nullptr) return;
+  core::Node gpu = *node.find("gpu");
+  std::string usual = "dgx-h100";  // For a GPU that names none, and so that a misspelt GPU gets one error and no more.
+  if (core::catalog::has("gpus", gpu.kind == core::Node::Kind::map ? gpu.text_of("preset") : gpu.text)) {
+    core::catalog::expand(gpu, "gpus");
+  }
+  if (gpu.find("usual_node") != nullptr) usual = gpu.text_of("usual_node");
+  core::Node full = core::Node::scalar(usual, node.where);
+  core::catalog::expand(full, "nodes");
+  full.erase("gpu");
+  full.key = node.key;
+  core::merge(full, node);
+  node = full;
+}
+
+}  // namespace
+
+void declare(core::Settings& settings, Interconnect& interconnect) {
+  settings.add("kind", interconnect.kind, "A mesh gives part of a node only the links among that part.");
+  settings
+      .add("bandwidth", interconnect.bandwidth, "Of one GPU, in one direction: half of the vendor's two-way figure.")
+      .positive()
+      .required();
+  settings.add("links", interconnect.links, "NVLinks that make up that bandwidth.").within(1, 1024);
+  settings.add("efficiency", interconnect.efficiency, "Share of it that a ring reaches with large messages.").share();
+  settings
+      .add("nvls_efficiency", interconnect.nvls_efficiency, "The same for reductions in the NVSwitch; 0 without NVLS.")
+      .within(0, 1);
+  settings.add("launch", interconnect.launch, "Time to start a collective with the LL protocol.");
+  settings.add("hop", interconnect.hop, "Latency from GPU to GPU with the LL protocol.");
+  settings.add("chunk", interconnect.chunk,
+               "Cost of pipelining: a transfer of wire time W takes 2 sqrt(W x chunk) more.");
+  settings.add("low_latency_ceiling", interconnect.low_latency_ceiling, "Most bus bandwidth that LL reaches.")
+      .positive();
+}
+
+void declare(core::Settings& settings, Host& host) {
+  settings.add("cpu_idle", host.cpu_idle, "All CPUs, idle.");
+  settings.add("cpu_busy", host.cpu_busy, "All CPUs, while they drive a job.");
+  settings.add("dram", host.dram, "All host memory.");
+  settings.add("nic", host.nic, "One compute NIC.");
+  settings.add("other", host.other, "NVSwitches, PCIe switches, local drives and the boards.");
+  settings.add("storage", host.storage, "The node's share of the cluster's shared storage.");
+  settings.add("fan_share", host.fan_share, "Fan power for each watt that the node gives to air.").within(0, 1);
+  settings.add("supply_efficiency", host.supply_efficiency, "Of the node's power supplies.").within(0.5, 1);
+  settings.add("price", host.price, "The node without GPUs and compute NICs.");
+  settings.add("nic_price", host.nic_price, "One compute NIC.");
+  settings.add("embodied", host.embodied, "CO2e emitted in making the node without its GPUs.");
+}
+
+void declare(core::Settings& settings, Node& node) {
+  settings.normalise = default_to_usual_node;
+  settings.add("name", node.name, "Shown in results.");
+  settings.add("gpu", node.gpu, "The accelerator.").from_catalog("gpus").required();
+  settings.add("gpus", node.gpus, "GPUs in a node.").within(1, 128);
+  settings.add("nics", node.nics, "Compute NICs in a node. GPUs share them, or have several.").within(0, 128);
+  settings.add("nic_bandwidth", node.nic_bandwidth, "Of one NIC, in one direction.").positive();
+  settings.add("interconnect", node.interconnect, "NVLink, Infinity Fabric or PCIe between the GPUs.").required();
+  settings.add("nvlink_domain", node.nvlink_domain, "Nodes that one NVLink fabric joins: 18 in an NVL72 rack.")
+      .within(1, 1024);
+  settings.add("pcie_bandwidth", node.pcie_bandwidth, "Of one GPU's PCIe link, in one direction.").positive();
+  settings.add("topo", node.topo, "Output of `nvidia-smi topo -m`. It sets gpus, nics and the interconnect.");
+  settings.add("storage_nics", node.storage_nics, "Ports on the storage network.").within(0, 16);
+  settings.add("per_rack", node.per_rack, "Nodes in a rack.").within(1, 256);
+  settings.add("host", node.host, "Everything in the node but its GPUs.");
+}
+
+}  // namespace racktwin::topology

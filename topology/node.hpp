@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+
+#include "topology/gpu.hpp"
+
+namespace racktwin::topology {
+
+enum class InterconnectKind { nvswitch, mesh, pcie };
+inline core::Names names(InterconnectKind /*unused*/) { return {"nvswitch", "mesh", "pcie"}; }
+
+/// What joins the GPUs of one NVLink domain. The defaults describe ideal links.
+struct Interconnect {
+  InterconnectKind kind = InterconnectKind::nvswitch;
+  Bandwidth bandwidth;
+  int links = 1;
+  double efficiency = 1;
+  double nvls_efficiency = 0;
+  Seconds launch;
+  Seconds hop;
+  Seconds chunk;
+  Bandwidth low_latency_ceiling{1e15};
+};
+
+/// Everything in a node but its GPUs.
+struct Host {
+  Watts cpu_idle;
+  Watts cpu_busy;
+  Watts dram;
+  Watts nic;
+  Watts other;
+  Watts storage;
+  double fan_share = 0;
+  double supply_efficiency = 1;
+  Dollars price;
+  Dollars nic_price;
+  Kilograms embodied;
+};
+
+struct Node {
+  std::string name = "custom";
+  Gpu gpu;
+  int gpus = 8;
+  int nics = 8;
+  Bandwidth nic_bandwidth = 400 * gigabit_per_second;
+  Interconnect interconnect;
+  int nvlink_domain = 1;  // Nodes.
+  Bandwidth pcie_bandwidth{64e9};
+  core::Path topo;
+  int storage_nics = 2;
+  int per_rack = 4;
+  Host host;
+
+  [[nodiscard]] Dollars price() const { return gpus * gpu.price + nics * host.nic_price + host.price; }
+  [[nodiscard]] Kilograms embodied() const { return gpus * gpu.embodied + host.embodied; }
+};
+
+void declare(core::Settings& settings, Interconnect& interconnect);
+void declare(core::Settings& settings, Host& host);
+void declare(core::Settings& settings, Node& node);
+
+}  // namespace racktwin::topology

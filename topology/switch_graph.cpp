@@ -1,0 +1,70 @@
+#include "topology/switch_graph.hpp"
+
+#include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/breadth_first_search.hpp>
+#include <boost/graph/connected_components.hpp>
+#include <boost/graph/filtered_graph.hpp>
+#include <functional>
+#include <memory>
+#include <unordered_map>
+
+#include "core/arithmetic.hpp"
+
+namespace racktwin::topology {
+
+struct SwitchGraph::Graph {
+  using Adjacency = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, int, std::vector<int>>;
+  Adjacency edges;  // A vertex holds its tier, and an edge its trunks.
+};
+
+SwitchGraph::SwitchGraph(const Wiring& wiring) : graph_(std::make_unique<Graph>()) {
+  auto& graph = graph_->edges;
+  for (const auto& device : wiring.switches) boost::add_vertex(device.tier, graph);
+  std::unordered_map<std::size_t, Graph::Adjacency::edge_descriptor> bundles;
+  for (int index = 0; index < core::count_of(wiring.trunks); ++index) {
+    const Trunk& trunk = wiring.trunks[index];
+    if (trunk.rate == Bandwidth{}) continue;
+    const auto [bundle, is_new] = bundles.try_emplace(trunk.lower * wiring.switches.size() + trunk.upper);
+    if (is_new) bundle->second = boost::add_edge(trunk.lower, trunk.upper, graph).first;
+    graph[bundle->second].push_back(index);
+  }
+}
+
+SwitchGraph::SwitchGraph(SwitchGraph&&) noexcept = default;
+SwitchGraph::~SwitchGraph() = default;
+
+std::vector<std::uint8_t> SwitchGraph::distances(const std::vector<int>& targets) const {
+  const auto& graph = graph_->edges;
+  std::vector<std::uint8_t> hops(boost::num_vertices(graph), unreachable);
+  for (const int target : targets) hops[target] = 0;
+  std::vector<boost::default_color_type> colours(hops.size(), boost::white_color);
+  boost::queue<std::size_t> frontier;
+  boost::breadth_first_visit(graph, targets.begin(), targets.end(), frontier,
+                             boost::make_bfs_visitor(boost::record_distances(hops.data(), boost::on_tree_edge())),
+                             colours.data());
+  return hops;
+}
+
+std::vector<int> SwitchGraph::components(int tier) const {
+  const auto& graph = graph_->edges;
+  using Filter = std::function<bool(Graph::Adjacency::edge_descriptor)>;
+  const Filter low_enough = [&](const auto& edge) {
+    return std::max(graph[boost::source(edge, graph)], graph[boost::target(edge, graph)]) <= tier;
+  };
+  std::vector<int> labels(boost::num_vertices(graph));
+  boost::connected_components(boost::make_filtered_graph(graph, low_enough), labels.data());
+  return labels;
+}
+
+std::vector<int> SwitchGraph::next_trunks(int from, const std::vector<std::uint8_t>& distances) const {
+  const auto& graph = graph_->edges;
+  std::vector<int> trunks;
+  for (const auto& edge : boost::make_iterator_range(boost::out_edges(from, graph))) {
+    if (distances[boost::target(edge, graph)] + 1 != distances[from]) continue;
+    trunks.insert(trunks.end(), graph[edge].begin(), graph[edge].end());
+  }
+  return trunks;
+}
+
+}  // namespace racktwin::topology
