@@ -1,0 +1,159 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "topology/gpu.hpp"
+
+/// The operation graph of one step. Synthetic models and recorded traces both become one, and it names no hardware.
+namespace racktwin::workloads {
+
+using topology::Precision;
+
+/// Where a rank's time goes.
+enum class Activity {
+  compute,
+  tensor_comm,
+  context_comm,
+  expert_comm,
+  data_comm,
+  pipeline_comm,
+  other_comm,
+  overlap_slowdown,
+  bubble,
+  rank_wait,
+  host,
+  input_stall,
+  optimizer
+};
+inline core::Names names(Activity /*unused*/) {
+  return {"compute",       "tensor_comm", "context_comm",     "expert_comm", "data_comm",
+          "pipeline_comm", "other_comm",  "overlap_slowdown", "bubble",      "rank_wait",
+          "host",          "input_stall", "optimizer"};
+}
+inline constexpr int activity_count = static_cast<int>(Activity::optimizer) + 1;
+
+/// `sendrecv` is nccl-tests' shift around a ring; `send` goes from a group's first rank to its second.
+enum class Collective { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast, reduce, sendrecv, send };
+inline core::Names names(Collective /*unused*/) {
+  return {"all_reduce", "all_gather", "reduce_scatter", "all_to_all", "broadcast", "reduce", "sendrecv", "send"};
+}
+
+/// `batch` products of an M x K and a K x N matrix.
+struct Gemm {
+  double m = 1, n = 1, k = 1;
+  double batch = 1;
+  Precision precision = Precision::bf16;
+  Bytes output_width{2};  // Moved for each element of the result.
+
+  [[nodiscard]] Flops flops() const { return Flops(2 * batch * m * n * k); }
+};
+
+struct FlashAttention {
+  double heads = 1;  // Over the whole batch.
+  double queries = 1;
+  double keys = 1;      // That the average query attends to.
+  double head_dim = 1;  // The mean of the keys' and the values'.
+  bool backward = false;
+  Precision precision = Precision::bf16;
+
+  /// The backward pass has five products to the forward's two, since it computes the scores again.
+  [[nodiscard]] Flops flops() const { return Flops((backward ? 10 : 4) * heads * queries * keys * head_dim); }
+};
+
+struct Elementwise {
+  Bytes traffic;
+};
+
+struct Recorded {
+  Seconds time;
+  bool tensor_bound = false;
+};
+
+using Kernel = std::variant<Gemm, FlashAttention, Elementwise, Recorded>;
+
+struct Exchange {
+  Collective op = Collective::all_reduce;
+  int communicator = 0;  // A position in its program's `communicators`.
+  Bytes size;            // As nccl-tests counts it.
+  double overlap = 0;    // The share of its time that may hide behind its phase's kernels.
+  bool overlap_needs_nvlink = false;
+  int copies = 1;  // The buffer holds each token this often, and one copy serves a whole node.
+  Seconds wait;    // Before its data moves. In a trace, at first, its whole time on the rank that came last.
+};
+
+struct Phase {
+  std::optional<Exchange> exchange;
+  std::vector<Kernel> kernels;
+};
+
+/// Work that holds a stream from start to end, such as one layer's forward pass.
+struct Block {
+  std::string name;
+  Activity activity = Activity::compute;
+  std::vector<Phase> phases;
+  Seconds issue_time;  // What the host needs to launch it. The block takes at least this long.
+  Seconds delay;       // Time in which the device does nothing.
+};
+
+struct Operation {
+  enum class Type { block, exchange, receive };
+  static constexpr int unordered = -1;
+  static constexpr int compute_stream = 0;
+
+  Type type = Type::block;
+  int stream = compute_stream;  // A stream runs its operations in order.
+  int work = 0;                 // A position in the graph's `blocks` or `exchanges`.
+  int repeat = 1;
+  int microbatch = -1;
+  std::int64_t tag = 0;    // Matches a send with its receive.
+  std::vector<int> after;  // Earlier operations of the same program.
+};
+
+/// Groups of ranks that do the same communication at the same time.
+struct Communicator {
+  std::string name;
+  Activity activity = Activity::other_comm;
+  std::vector<std::vector<int>> groups;
+};
+
+/// What a class of ranks that behave alike does in one step.
+struct Program {
+  std::string name;
+  std::vector<int> ranks;
+  std::vector<int> communicators;  // Positions in the graph's.
+  std::vector<Operation> operations;
+
+  int add(Operation operation) {
+    operations.push_back(std::move(operation));
+    return static_cast<int>(operations.size()) - 1;
+  }
+};
+
+struct StepGraph {
+  int ranks = 0;
+  int steps = 1;                        // A trace can hold several.
+  Activity waiting = Activity::bubble;  // What a wait for other ranks is called.
+  std::vector<Block> blocks;
+  std::vector<Exchange> exchanges;
+  std::vector<Communicator> communicators;
+  std::vector<Program> programs;
+
+  int add(Block block) {
+    blocks.push_back(std::move(block));
+    return static_cast<int>(blocks.size()) - 1;
+  }
+  int add(const Exchange& exchange) {
+    exchanges.push_back(exchange);
+    return static_cast<int>(exchanges.size()) - 1;
+  }
+  int add(Communicator communicator) {
+    communicators.push_back(std::move(communicator));
+    return static_cast<int>(communicators.size()) - 1;
+  }
+};
+
+}  // namespace racktwin::workloads

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/settings.hpp"
+
+namespace racktwin::workloads {
+
+/// Multi-head latent attention, as in DeepSeek-V2.
+struct LatentAttention {
+  int kv_rank = 0;
+  int query_rank = 0;
+  int rope_dim = 0;
+  int value_dim = 0;
+};
+
+/// A transformer. Zero in `ffn_hidden`, `kv_heads`, `head_dim` or `expert_ffn_hidden` is filled in by `completed`.
+struct Model {
+  std::string name = "custom";
+  int layers = 0;
+  int hidden = 0;
+  int ffn_hidden = 0;
+  int heads = 0;
+  int kv_heads = 0;
+  int head_dim = 0;
+  int vocab = 0;
+  bool gated_mlp = false;
+  bool tied_embeddings = false;
+  int experts = 0;
+  int top_k = 0;
+  int expert_ffn_hidden = 0;
+  int shared_experts = 0;
+  int dense_layers = 0;
+  std::optional<LatentAttention> latent;
+  bool causal = true;
+  int sliding_window = 0;
+  double sliding_share = 1;
+  int positions = 0;
+  bool qkv_bias = false;
+  bool linear_bias = false;
+  bool norm_bias = false;
+  int norms = 2;
+  bool qk_norm = false;
+  std::int64_t extra_parameters = 0;
+
+  [[nodiscard]] bool has_experts_at(int layer) const { return experts > 0 && layer >= dense_layers; }
+  [[nodiscard]] int value_dim() const { return latent ? latent->value_dim : head_dim; }
+  [[nodiscard]] int mlp_matrices() const { return gated_mlp ? 3 : 2; }
+};
+
+void declare(core::Settings& settings, LatentAttention& latent);
+void declare(core::Settings& settings, Model& model);
+
+[[nodiscard]] Model completed(Model model);
+[[nodiscard]] std::vector<core::Conflict> conflicts(const Model& model);
+
+[[nodiscard]] std::int64_t parameters(const Model& model);
+/// Those that one token passes through.
+[[nodiscard]] std::int64_t active_parameters(const Model& model);
+
+/// One token's forward pass through one layer's weights.
+[[nodiscard]] Flops weight_flops(const Model& model, int layer);
+/// Training one token, as the PaLM paper counts it: no recomputation, and attention not halved for causality.
+[[nodiscard]] Flops training_flops(const Model& model, int sequence_length);
+
+}  // namespace racktwin::workloads

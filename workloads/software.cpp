@@ -1,0 +1,88 @@
+#include "workloads/software.hpp"
+
+namespace racktwin::workloads {
+namespace {
+
+void declare_kernels(core::Settings& settings, Software& stack) {
+  settings.add("gemm_speed", stack.gemm_speed, "Its GEMMs in a training loop against the same ones run alone.")
+      .within(0.05, 2);
+  settings.add("native_attention", stack.native_attention,
+               "Uses the GPU's best flash attention, and not FlashAttention-2.");
+  settings.add("attention_speed", stack.attention_speed, "Its flash attention against that kernel.").within(0.05, 2);
+  settings
+      .add("elementwise_passes", stack.elementwise_passes,
+           "Memory traffic of norms, activations and residuals against fused kernels.")
+      .within(0, 100);
+  settings.add("score_passes", stack.score_passes, "The same for standard attention's softmax and dropout.")
+      .within(0, 100);
+  settings.add("loss_passes", stack.loss_passes, "The same for the cross-entropy.").within(0, 100);
+  settings.add("cast_passes", stack.cast_passes, "The same for casts to fp8.").within(0, 100);
+  settings.add("routing_passes", stack.routing_passes, "The same for sorting tokens by expert.").within(0, 100);
+  settings.add("optimizer_passes", stack.optimizer_passes, "The same for Adam, clipping and zeroing.").within(0, 100);
+  settings.add("fused_accumulation", stack.fused_accumulation,
+               "Weight-gradient GEMMs add into the gradient buffer themselves.");
+  settings.add(
+      "selective_by_operator", stack.selective_by_operator,
+      "`recompute: selective` repeats every other GEMM and all element-wise work, and not the attention scores.");
+}
+
+void declare_host(core::Settings& settings, Software& stack) {
+  settings.add("kernel_call", stack.kernel_call,
+               "Host time to issue one operator. It shows only where the GPU is quicker.");
+  settings.add("collective_call", stack.collective_call, "The same for one collective.");
+  settings.add("pass_overhead", stack.pass_overhead, "Idle time in each forward or backward pass of a pipeline stage.");
+  settings.add("step_overhead", stack.step_overhead, "Idle time in each step: logging and waits for the host.");
+  settings.add("jitter", stack.jitter, "Mean passing slowdown of one rank; exponentially spread.").within(0, 1);
+}
+
+void declare_overlap(core::Settings& settings, Software& stack) {
+  settings
+      .add("tensor_overlap", stack.tensor_overlap,
+           "Share of a sequence-parallel collective on NVLink that hides behind its GEMM.")
+      .within(0, 1);
+  settings
+      .add("context_overlap", stack.context_overlap, "Share of the key and value exchange that hides behind attention.")
+      .within(0, 1);
+  settings.add("overlap_input_gradient", stack.overlap_input_gradient,
+               "An input gradient's reduction runs beside the weight-gradient GEMM.");
+  settings.add("overlap_gradients", stack.overlap_gradients,
+               "Gradients are reduced in buckets during the last backward pass.");
+  settings.add("overlap_parameters", stack.overlap_parameters,
+               "Updated weights are gathered during the first forward pass.");
+  settings.add("overlap_pipeline", stack.overlap_pipeline, "A stage computes on while its send is under way.");
+  settings
+      .add("overlap_slowdown", stack.overlap_slowdown, "Compute time lost for each second of communication beside it.")
+      .within(0, 1);
+  settings.add("prefetch", stack.prefetch, "Layers that ZeRO 3 gathers ahead.").within(0, 16);
+  settings.add("bucket", stack.bucket, "Least gradient data in one overlapped collective.").positive();
+  settings.add("split_experts", stack.split_experts, "Tensor parallelism also splits each expert.");
+  settings.add("dispatch_by_node", stack.dispatch_by_node,
+               "A token crosses the fabric once for each node that needs it, as in DeepEP.");
+}
+
+void declare_memory(core::Settings& settings, Software& stack) {
+  settings.add("gradient_width", stack.gradient_width, "Stored for each gradient.").within(1, 8);
+  settings.add("reduce_width", stack.reduce_width, "Sent for each gradient.").within(0.125, 8);
+  settings.add("optimizer_state", stack.optimizer_state, "For each parameter, with the master weight.").within(0, 64);
+  settings.add("logit_width", stack.logit_width, "Held for each logit at the loss's peak, over all copies.")
+      .within(0, 64);
+  settings.add("split_logits", stack.split_logits,
+               "The loss works on each tensor rank's own logits, without gathering them.");
+  settings
+      .add("activation_overhead", stack.activation_overhead,
+           "Activations held against the least that backward needs, with fragmentation.")
+      .within(0.1, 10);
+  settings.add("reserve", stack.reserve, "The CUDA context, NCCL's buffers and workspaces.");
+}
+
+}  // namespace
+
+void declare(core::Settings& settings, Software& software) {
+  settings.add("name", software.name, "Shown in results.");
+  declare_kernels(settings, software);
+  declare_host(settings, software);
+  declare_overlap(settings, software);
+  declare_memory(settings, software);
+}
+
+}  // namespace racktwin::workloads

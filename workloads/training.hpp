@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workloads/graph.hpp"
+#include "workloads/model.hpp"
+#include "workloads/software.hpp"
+
+namespace racktwin::workloads {
+
+/// `one_f_one_b` with virtual stages is the interleaved schedule.
+enum class Schedule { one_f_one_b, interleaved, gpipe, zero_bubble };
+inline core::Names names(Schedule /*unused*/) { return {"1f1b", "interleaved", "gpipe", "zero-bubble"}; }
+
+enum class Axis { tensor, context, expert, data, pipeline };
+inline core::Names names(Axis /*unused*/) { return {"tensor", "context", "expert", "data", "pipeline"}; }
+
+enum class Recompute { none, selective, full };
+inline core::Names names(Recompute /*unused*/) { return {"none", "selective", "full"}; }
+
+enum class AttentionKernel { flash, standard };
+inline core::Names names(AttentionKernel /*unused*/) { return {"flash", "standard"}; }
+
+struct Parallelism {
+  int tensor = 1;
+  int pipeline = 1;
+  int virtual_stages = 1;
+  int context = 1;
+  int expert = 1;
+  std::optional<int> data;
+  std::optional<int> expert_tensor;
+  int zero = 1;
+  bool sequence = false;
+  Schedule schedule = Schedule::one_f_one_b;
+  std::optional<int> shard_group;
+  std::vector<Axis> order;
+  std::vector<int> stage_layers;
+};
+
+struct Batch {
+  std::optional<int> global;
+  int micro = 1;
+  int sequence_length = 2048;
+};
+
+struct Lora {
+  int rank = 16;
+  bool quantized = false;
+  bool attention_only = false;
+};
+
+/// A transformer's training on a number of GPUs.
+struct Training {
+  Model model;
+  Software software;
+  int gpus = 1;
+  Parallelism parallelism;
+  Batch batch;
+  Precision precision = Precision::bf16;
+  Recompute recompute = Recompute::none;
+  AttentionKernel attention = AttentionKernel::flash;
+  std::optional<Lora> lora;
+  double expert_imbalance = 1;
+  std::optional<Frequency> input_rate;
+
+  [[nodiscard]] int stage_gpus() const { return gpus / parallelism.pipeline; }
+  [[nodiscard]] int data_parallel() const { return stage_gpus() / (parallelism.tensor * parallelism.context); }
+  [[nodiscard]] int virtual_stages() const { return parallelism.pipeline > 1 ? parallelism.virtual_stages : 1; }
+  [[nodiscard]] int global_batch() const;
+  [[nodiscard]] int microbatches() const { return global_batch() / (data_parallel() * batch.micro); }
+  [[nodiscard]] double tokens_per_step() const { return 1.0 * global_batch() * batch.sequence_length; }
+  /// GPUs that hold the same dense weights, and those among them that share one sharded copy.
+  [[nodiscard]] int replicas() const { return data_parallel() * parallelism.context; }
+  [[nodiscard]] int shards() const {
+    return parallelism.zero == 0 ? replicas() : parallelism.shard_group.value_or(replicas());
+  }
+  [[nodiscard]] int expert_tensor() const;
+  [[nodiscard]] int expert_replicas() const { return stage_gpus() / (expert_tensor() * parallelism.expert); }
+  /// fp8 applies to the layers' linear products; everything else is then bf16.
+  [[nodiscard]] Precision base_precision() const { return precision == Precision::fp8 ? Precision::bf16 : precision; }
+  /// Without a pipeline, ZeRO 2 and 3 communicate for every micro-batch. With one, stacks keep a stage's weights and
+  /// gradients whole during the step, and communicate once.
+  [[nodiscard]] bool reshards(int from_zero) const {
+    return parallelism.zero >= from_zero && parallelism.pipeline == 1;
+  }
+  [[nodiscard]] Flops model_flops() const;
+};
+
+void declare(core::Settings& settings, Parallelism& parallelism);
+void declare(core::Settings& settings, Batch& batch);
+void declare(core::Settings& settings, Lora& lora);
+/// All but the model and the GPU count, which a job declares.
+void declare(core::Settings& settings, Training& training);
+
+}  // namespace racktwin::workloads

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "workloads/unit.hpp"
+
+namespace racktwin::workloads {
+
+/// A run of equal units.
+struct Run {
+  int unit = 0;  // A position in `Transformer::units`.
+  int count = 0;
+};
+
+/// A transformer as the units that it repeats, and how they are dealt to the pipeline's chunks.
+struct Transformer {
+  enum Part { embedding, dense_layer, expert_layer, loss };
+
+  std::vector<Unit> units;               // By Part.
+  std::vector<std::vector<Run>> chunks;  // In the order of `split_layers`.
+  Bytes logits;                          // Held on the last stage while the loss runs.
+  Bytes stage_output;                    // What one GPU sends to the next stage.
+};
+
+[[nodiscard]] Transformer lower_transformer(const Training& training);
+
+}  // namespace racktwin::workloads
