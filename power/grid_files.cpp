@@ -1,0 +1,123 @@
+#include "power/grid_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/file.hpp"
+#include "core/text.hpp"
+
+namespace racktwin::power {
+namespace {
+
+using core::contains;
+
+constexpr double dirtiest_g_per_kwh = 3000;
+
+core::TimedTable read(const SeriesSource& source) {
+  return core::parse_timed_table(core::read_text(source.file.absolute), source.file.absolute, source.hints);
+}
+
+/// The first row's cell in a column with one of these headers, as in WattTime's `units` and ENTSO-E's `Currency`.
+std::string first_cell(const core::Table& table, const core::Names& headers) {
+  for (const auto& header : headers) {
+    if (table.find(header) >= 0) return table.rows.front().at(table.find(header));
+  }
+  return "";
+}
+
+/// "gCO₂eq/kWh", "lbs_per_mwh" and "kg CO2 / MWh" in g/kWh, or nothing if the text names no such unit.
+std::optional<double> carbon_unit_in(const std::string& text) {
+  std::string plain = " " + core::plain_words(text) + " ";
+  for (const char* gas : {"co2", "co "}) plain = core::replace_all(plain, gas, " ");
+  if (!contains(plain, "wh"))
+    return contains(plain, " moer ") ? std::optional(core::parse<CarbonIntensity>("1 lb/MWh") / gram_per_kwh)
+                                     : std::nullopt;
+  const double per_kwh = contains(plain, "mwh") ? 1e-3 : 1;
+  for (const auto& [word, grams] : {std::pair{" lb", 453.59237},
+                                    {" pound", 453.59237},
+                                    {" kg ", 1e3},
+                                    {" t ", 1e6},
+                                    {" tonne", 1e6},
+                                    {" g ", 1.0},
+                                    {" gram", 1.0}}) {
+    if (contains(plain, word)) return grams * per_kwh;
+  }
+  return std::nullopt;
+}
+
+std::string currency_in(const std::string& text) {
+  static const core::Names codes{"USD", "EUR", "GBP", "CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF",
+                                 "RON", "CAD", "AUD", "NZD", "JPY", "CNY", "INR", "SGD", "KRW", "BRL"};
+  const std::string plain = " " + core::plain_words(text) + " ";
+  for (const auto& code : codes) {
+    if (contains(plain, " " + core::lower(code) + " ")) return code;
+  }
+  return contains(text, "€") || contains(plain, " euro") ? "EUR"
+         : contains(text, "£")                           ? "GBP"
+         : contains(text, "$")                           ? "USD"
+                                                         : "";
+}
+
+std::optional<double> price_unit_in(const std::string& text) {
+  const std::string plain = " " + core::plain_words(text) + " ";
+  const bool hundredths =
+      contains(text, "¢") ||
+      std::ranges::any_of(core::Names{" ct ", " c ", " cent ", " cents ", " p ", " pence ", " ore "},
+                          [&](const std::string& word) { return contains(plain, word); });
+  if (!contains(plain, "kwh") && !contains(plain, "mwh")) return std::nullopt;
+  return (contains(plain, "kwh") ? 1000 : 1) * (hundredths ? 0.01 : 1);
+}
+
+}  // namespace
+
+GridFile read_carbon(const SeriesSource& source) {
+  const auto timed = read(source);
+  const int column = choose_column(timed, source.hints,
+                                   {"carbon intensity",
+                                    {"carbon", "co2", "gco", "intensity", "moer", "emission", "actual", "value"},
+                                    {"direct", "actual"},
+                                    {"lca", "life", "forecast", "percent", "free", "low carbon", "version"}});
+  GridFile file{.column = timed.table.header.at(column), .assumptions = timed.assumptions};
+  auto unit = carbon_unit_in(source.hints.unit);
+  if (!source.hints.unit.empty() && !unit)
+    throw core::ValueError(fmt::format("'{}' is not a carbon unit; write g/kWh, kg/MWh or lb/MWh", source.hints.unit));
+  if (!unit) unit = carbon_unit_in(first_cell(timed.table, {"unit", "units"}));
+  if (!unit) unit = carbon_unit_in(file.column);
+  if (!unit)
+    file.assumptions.push_back(source.file.absolute +
+                               " names no unit, so g/kWh was assumed; set unit if it is lb/MWh or another");
+  check_range(timed, column, 0, dirtiest_g_per_kwh / unit.value_or(1));
+  file.series = timed.series(column).scaled(unit.value_or(1));
+  return file;
+}
+
+GridFile read_prices(const SeriesSource& source) {
+  const auto timed = read(source);
+  const int column = choose_column(timed, source.hints,
+                                   {"price",
+                                    {"price", "lmp", "preis", "prix", "cost", "tariff", "mwh", "kwh"},
+                                    {"total"},
+                                    {"congestion", "loss", "forecast", "volume"}});
+  GridFile file{.column = timed.table.header.at(column), .assumptions = timed.assumptions};
+  // US markets quote locational marginal prices in dollars for each MWh, and do not say so.
+  const bool is_lmp = std::ranges::any_of(
+      timed.table.header.cells, [](const std::string& header) { return contains(core::lower(header), "lmp"); });
+  std::optional<double> unit;
+  for (const auto& text : core::Names{source.hints.unit, file.column, first_cell(timed.table, {"unit", "units"}),
+                                      first_cell(timed.table, {"currency"}), is_lmp ? "USD/MWh" : ""}) {
+    if (!unit) unit = price_unit_in(text);
+    if (file.currency.empty()) file.currency = currency_in(text);
+  }
+  if (!unit || file.currency.empty()) {
+    throw core::InputError(
+        {source.file.absolute, timed.table.header.line},
+        fmt::format("'{}' does not name its currency and energy unit; set unit, as in EUR/MWh or USD/kWh",
+                    file.column));
+  }
+  check_range(timed, column, -1e9, 1e9);
+  file.series = timed.series(column).scaled(*unit);
+  return file;
+}
+
+}  // namespace racktwin::power

@@ -1,0 +1,28 @@
+#include "power/it_power.hpp"
+
+namespace racktwin::power {
+
+Breakdown<Watts> node_power(const topology::Node& node, const NodeLoad& load, double air_share) {
+  const topology::Host& host = node.host;
+  const double busy_nodes = load.busy_gpus / node.gpus;
+  Breakdown<Watts> power;
+  power[Use::gpus] = load.busy_draw + (load.nodes * node.gpus - load.busy_gpus) * node.gpu.power.idle;
+  power[Use::cpus] = busy_nodes * host.cpu_busy + (load.nodes - busy_nodes) * host.cpu_idle;
+  power[Use::dram] = load.nodes * host.dram;
+  power[Use::nics] = load.nodes * node.nics * host.nic;
+  power[Use::boards] = load.nodes * host.other;
+  power[Use::node_fans] = power.total() * host.fan_share * air_share;
+  power[Use::power_supplies] = power.total() * (1 / host.supply_efficiency - 1);
+  return power;
+}
+
+Breakdown<Watts> it_power(const topology::Node& node, const topology::Bill& bill, const NodeLoad& load,
+                          double air_share) {
+  Breakdown<Watts> power = node_power(node, load, air_share);
+  power[Use::switches] = bill.power - bill.optics_power;
+  power[Use::optics] = bill.optics_power;
+  power[Use::storage] = load.nodes * node.host.storage;
+  return power;
+}
+
+}  // namespace racktwin::power
