@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sim/campaign/ledger.hpp"
+#include "sim/campaign/queue.hpp"
+
+namespace racktwin::sim {
+
+/// A whole run, from the first job's submission to the last one's end.
+struct Campaign {
+  topology::Bill bill;
+  Watts capacity;  // The IT load that the plant is built for.
+  Watts idle;      // At the meter, with no job, in the first hour's weather.
+  Ledger ledger;
+  std::vector<JobRecord> jobs;
+  std::vector<Watts> racks;  // The node racks' loads when the IT load is at its highest.
+  Watts swing;
+  Watts lowest_cap;
+  Seconds held_by_site;     // Time in which the site's limit lowered the cap,
+  Seconds held_by_heat;     // and heat did,
+  Seconds shut_down;        // and heat stopped the GPUs,
+  Seconds over_site_limit;  // and even the lowest cap drew too much.
+  std::vector<Interval> intervals;
+};
+
+/// With `keep_details` it also keeps every interval and the steps' timelines.
+[[nodiscard]] Campaign run_campaign(const Scenario& scenario, bool keep_details);
+
+/// Allocated GPU time over all GPU time.
+[[nodiscard]] double utilization(const Scenario& scenario, const Campaign& campaign);
+
+}  // namespace racktwin::sim

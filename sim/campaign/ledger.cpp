@@ -1,0 +1,41 @@
+#include "sim/campaign/ledger.hpp"
+
+#include <algorithm>
+
+namespace racktwin::sim {
+namespace {
+
+constexpr Kilograms cubic_metre_of_water{1000};
+
+}  // namespace
+
+core::Instant end_of_month(core::Instant time) {
+  const core::Date date = core::date_of(time + Seconds(1e-4));
+  return *core::midnight({date.year + date.month / 12, date.month % 12 + 1, 1});
+}
+
+void Ledger::add(const Interval& interval) {
+  const auto& draw = interval.plant.power;
+  const Joules metered = draw.total() * interval.length;
+  duration += interval.length;
+  busy_gpu_time += interval.busy_gpus * interval.length;
+  for (std::size_t use = 0; use < draw.by_use.size(); ++use) energy.by_use[use] += draw.by_use[use] * interval.length;
+  reused += interval.plant.heat.reused * interval.length;
+  water += interval.plant.water * interval.length;
+  carbon += metered * interval.carbon;
+  energy_cost += metered * interval.price;
+  peak = std::max(peak, draw.total());
+  it_peak = std::max(it_peak, draw.it());
+  hottest_gpu = std::max(hottest_gpu, interval.gpu_temperature);
+  Month& month = months_[end_of_month(interval.start)];
+  month = {std::max(month.peak, draw.total()), month.used + interval.length};
+}
+
+power::Bills Ledger::bills(const power::Grid& grid, const power::Economics& economics) const {
+  power::Bills charged{.energy = energy_cost, .water = economics.water_price * (water / cubic_metre_of_water)};
+  for (const auto& [end, month] : months_)
+    charged.demand += grid.demand_charge * month.peak * (month.used / (core::date_of(end - hour).day * day));
+  return charged;
+}
+
+}  // namespace racktwin::sim

@@ -1,0 +1,139 @@
+// The only file that includes SimGrid. Everything runs in its kernel context: there are no actors, so no stacks and
+// no context switches.
+#include "sim/engine/engine.hpp"
+
+#include <simgrid/kernel/Timer.hpp>
+#include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <simgrid/s4u/Comm.hpp>
+#include <simgrid/s4u/Engine.hpp>
+#include <simgrid/s4u/Host.hpp>
+#include <simgrid/s4u/Link.hpp>
+#include <stdexcept>
+#include <unordered_map>
+#include <utility>
+
+namespace racktwin::sim {
+namespace {
+
+namespace s4u = simgrid::s4u;
+namespace routing = simgrid::kernel::routing;
+using simgrid::kernel::timer::Timer;
+
+/// Answers every request for a route with the links that it was last given: routing is the topology's job.
+class GivenRouteZone : public routing::NetZoneImpl {
+ public:
+  explicit GivenRouteZone(const std::string& name) : NetZoneImpl(name) {}
+
+  std::vector<simgrid::kernel::resource::StandardLinkImpl*> route;
+
+ private:
+  void get_local_route(const routing::NetPoint* /*from*/, const routing::NetPoint* /*to*/, routing::Route* into,
+                       double* /*latency*/) override {
+    into->link_list_ = route;
+  }
+  void get_graph(const s_xbt_graph_t* /*graph*/, std::map<std::string, xbt_node_t, std::less<>>* /*nodes*/,
+                 std::map<std::string, xbt_edge_t, std::less<>>* /*edges*/) override {}
+};
+
+void require_sane(double value) {
+  if (!(value >= 0 && value < 1e19))
+    throw std::range_error("a time or size is out of range; check the scenario's units");
+}
+
+}  // namespace
+
+struct Engine::Platform {
+  /// Never destroyed: SimGrid's own teardown at exit is slow and has nothing to save.
+  static Platform& instance() {
+    static auto* const platform = new Platform;
+    return *platform;
+  }
+
+  Platform() {
+    xbt_log_control_set("root.thres:critical");
+    engine = new s4u::Engine("racktwin");
+    // The defaults model TCP, and SimGrid would print a backtrace on Ctrl-C.
+    for (const char* option :
+         {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:0", "debug/verbose-exit:0"}) {
+      s4u::Engine::set_config(option);
+    }
+    root = new GivenRouteZone("root");
+    source = root->create_host("source", {1.0})->seal();
+    sink = root->create_host("sink", {1.0})->seal();
+    // A sealed zone takes no more links, so they live in one that stays outside the platform.
+    link_store = new GivenRouteZone("links");
+    link_store->set_network_model(root->get_network_model());
+    root->seal();
+    s4u::Activity::on_completion_cb([this](const s4u::Activity& flow) {
+      Timer::set(s4u::Engine::get_clock(), [this, &flow] { call(flows.extract(&flow).mapped().second); });
+    });
+  }
+
+  void call(const Callback& callback) {
+    if (failure) return;
+    try {
+      callback();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }
+
+  s4u::Engine* engine;
+  GivenRouteZone* root;
+  GivenRouteZone* link_store;
+  s4u::Host* source;
+  s4u::Host* sink;
+  std::vector<s4u::Link*> links;  // Kept from one Engine to the next.
+  std::size_t links_in_use = 0;
+  std::unordered_map<const s4u::Activity*, std::pair<s4u::CommPtr, Callback>> flows;
+  double origin = 0;
+  std::exception_ptr failure;
+};
+
+Engine::Engine() : platform_(Platform::instance()) {
+  platform_.links_in_use = 0;
+  platform_.origin = s4u::Engine::get_clock();
+  platform_.failure = nullptr;
+}
+
+Engine::~Engine() {
+  // Whatever an exception left behind drains here, with its callbacks switched off.
+  platform_.failure = std::make_exception_ptr(std::logic_error("abandoned"));
+  if (Timer::next() >= 0 || !platform_.flows.empty()) platform_.engine->run();
+}
+
+Seconds Engine::now() const { return Seconds(s4u::Engine::get_clock() - platform_.origin); }
+
+int Engine::add_link(Bandwidth capacity) {
+  require_sane(capacity.value());
+  require_sane(1 / capacity.value());
+  auto& links = platform_.links;
+  if (platform_.links_in_use == links.size()) {
+    links.push_back(platform_.link_store->create_link(std::to_string(links.size()), {capacity.value()})->seal());
+  }
+  links[platform_.links_in_use]->set_bandwidth(capacity.value());
+  return static_cast<int>(platform_.links_in_use++);
+}
+
+void Engine::after(Seconds delay, Callback then) {
+  require_sane(delay.value());
+  Timer::set(s4u::Engine::get_clock() + delay.value(),
+             [&platform = platform_, then = std::move(then)] { platform.call(then); });
+}
+
+void Engine::send(const std::vector<int>& links, Bytes size, Callback then) {
+  require_sane(size.value());
+  if (size < Bytes(1)) return after(Seconds{}, std::move(then));
+  platform_.root->route.clear();
+  for (const int link : links) platform_.root->route.push_back(platform_.links[link]->get_impl());
+  const s4u::CommPtr flow =
+      s4u::Comm::sendto_async(platform_.source, platform_.sink, static_cast<std::uint64_t>(size.value() + 0.5));
+  platform_.flows.emplace(flow.get(), std::pair(flow, std::move(then)));
+}
+
+void Engine::run() {
+  platform_.engine->run();
+  if (platform_.failure) std::rethrow_exception(platform_.failure);
+}
+
+}  // namespace racktwin::sim

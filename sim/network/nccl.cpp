@@ -1,0 +1,44 @@
+#include "sim/network/nccl.hpp"
+
+namespace racktwin::sim {
+
+void declare(core::Settings& settings, ProtocolTraits& traits) {
+  settings.add("payload", traits.payload, "Share of the bytes sent that are data.").share();
+  settings.add("launch", traits.launch, "Multiple of the interconnect's launch time.").within(0, 1000);
+  settings.add("ring_hop", traits.ring_hop, "Multiple of the interconnect's hop, in a ring.").within(0, 1000);
+  settings.add("tree_hop", traits.tree_hop, "The same in a tree.").within(0, 1000);
+  settings.add("ring_network", traits.ring_network, "Added to each network hop of a ring.");
+  settings.add("tree_network", traits.tree_network, "The same in a tree.");
+}
+
+void declare(core::Settings& settings, Nccl& nccl) {
+  settings.add("name", nccl.name, "Shown in results.");
+  settings.add("algorithm", nccl.algorithm, "As NCCL_ALGO: used wherever it can run.").by_default("the fastest");
+  settings.add("protocol", nccl.protocol, "As NCCL_PROTO: used wherever it can run.").by_default("the fastest");
+  settings.add("pxn", nccl.pxn, "Point-to-point data first crosses NVLink to the NIC on its destination's rail.");
+  settings.add("nvls", nccl.nvls, "Reduce in the NVSwitch where the node can.");
+  settings.add("ll", nccl.ll, "Each 4 data bytes travel with a flag.");
+  settings.add("ll128", nccl.ll128, "Each 120 data bytes travel with a flag.");
+  settings.add("simple", nccl.simple, "No flags, and a fence for each chunk.");
+  settings.add("nvls_hops", nccl.nvls_hops, "Latency of a reduction in the NVSwitch, in interconnect hops.")
+      .within(0, 1000);
+  settings.add("tree_efficiency", nccl.tree_efficiency, "A tree's share of the bandwidth that a ring reaches.").share();
+  settings
+      .add("tree_chunks", nccl.tree_chunks,
+           "A tree's pipelining cost for each level, in the interconnect's chunk times.")
+      .within(0, 1000);
+  settings
+      .add("nvls_tree_efficiency", nccl.nvls_tree_efficiency,
+           "Share of NVLS's bandwidth left when nodes are joined above it.")
+      .share();
+  settings.add("p2p_efficiency", nccl.p2p_efficiency, "An all-to-all's share of the bandwidth that a ring reaches.")
+      .share();
+  settings.add("network_chunk", nccl.network_chunk,
+               "Added to the interconnect's chunk time when data crosses the fabric.");
+  settings.add("peer_time", nccl.peer_time, "Cost of each further remote peer in an all-to-all.");
+  settings.add("peer_bandwidth", nccl.peer_bandwidth, "Most that the channels to one remote peer carry.").positive();
+  settings.add("network_heads", nccl.network_heads, "Most GPUs of one NVLink domain whose NICs carry a ring or tree.")
+      .positive();
+}
+
+}  // namespace racktwin::sim

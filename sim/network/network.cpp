@@ -1,0 +1,94 @@
+#include "sim/network/network.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+#include "core/random.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+using core::count_of;
+
+constexpr int most_routed_flows = 1 << 20;
+constexpr int most_live_flows = 2048;  // In one group. SimGrid's solver grows as the square of the coupled flows.
+
+}  // namespace
+
+std::vector<int> Network::gpus_of(int communicator, int group) const {
+  std::vector<int> gpus = communicators[communicator].groups[group];
+  for (int& member : gpus) member = gpu_of_rank_[member];
+  return gpus;
+}
+
+const GroupShape& Network::shape(int communicator) {
+  const auto [found, is_new] = shapes_.try_emplace(communicator);
+  GroupShape& worst = found->second;
+  for (int group = 0; is_new && group < count_of(communicators[communicator].groups); ++group) {
+    const auto gpus = gpus_of(communicator, group);
+    const auto domains = by_domain(cluster, gpus);
+    worst.ranks = std::max(worst.ranks, count_of(gpus));
+    worst.domains = std::max(worst.domains, count_of(domains));
+    for (const auto& members : domains) worst.local_ranks = std::max(worst.local_ranks, count_of(members));
+    if (domains.size() == 1) continue;
+    const int hops = cluster.fabric->switch_hops(cluster.node_of(domains[0][0]), cluster.node_of(domains[1][0]));
+    worst.switch_hops = std::max(worst.switch_hops, hops);
+  }
+  return worst;
+}
+
+template <class Visit>
+void Network::route(int communicator, int group, Pattern pattern, int most_flows, Visit visit) const {
+  const int paths = cluster.design.routing == topology::Routing::ecmp ? cluster.design.queue_pairs : 1;
+  std::vector<int> links;
+  int number = 0;
+  for (const Flow& flow : flows_of(pattern, gpus_of(communicator, group), cluster, nccl, most_flows / paths)) {
+    for (int path = 0; path < paths; ++path) {
+      cluster.fabric->route(flow.from, flow.to, core::hash(communicator, group, number++), links);
+      visit(links, flow.share / paths);
+    }
+  }
+}
+
+const Footprint& Network::footprint(int communicator, Pattern pattern) {
+  const auto [found, is_new] = footprints_.try_emplace({communicator, pattern});
+  Footprint& print = found->second;
+  if (!is_new || shape(communicator).domains == 1) return print;
+  scratch_.resize(cluster.fabric->links().size());
+  const int groups = count_of(communicators[communicator].groups);
+  for (int group = 0; group < groups; ++group) {
+    route(communicator, group, pattern, most_routed_flows / groups, [&](const std::vector<int>& links, double share) {
+      for (const int link : links) {
+        if (scratch_[link] == 0) print.loads.emplace_back(link, 0);
+        scratch_[link] += share;
+      }
+    });
+  }
+  std::ranges::sort(print.loads);
+  for (auto& [link, load] : print.loads) {
+    load = std::exchange(scratch_[link], 0);
+    if (print.limiting_link >= 0 && capacity(link) / load >= print.rate * (1 - 1e-9)) continue;
+    print.limiting_link = link;
+    print.rate = capacity(link) / load;
+  }
+  return print;
+}
+
+const std::vector<RoutedFlow>& Network::live_flows(int communicator, int group, Pattern pattern) {
+  const auto [found, is_new] = live_flows_.try_emplace({communicator, group, pattern});
+  auto& flows = found->second;
+  if (!is_new) return flows;
+  route(communicator, group, pattern, most_live_flows, [&](const std::vector<int>& links, double share) {
+    flows.push_back({links, share});
+  });
+  return flows;
+}
+
+Bandwidth Network::capacity(int link) const {
+  const Bandwidth whole = cluster.fabric->links()[link].capacity * cluster.design.technology.efficiency;
+  const auto others = background_.find(link);
+  return others == background_.end() ? whole : std::max(whole - others->second.load, whole / (1 + others->second.jobs));
+}
+
+}  // namespace racktwin::sim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/network/traffic.hpp"
+#include "workloads/graph.hpp"
+
+namespace racktwin::sim {
+
+/// How a communicator's groups lie on the cluster. Where they differ, each figure is the worst.
+struct GroupShape {
+  int ranks = 1;
+  int domains = 1;
+  int local_ranks = 1;  // In one domain.
+  int switch_hops = 0;
+};
+
+struct RoutedFlow {
+  std::vector<int> links;
+  double share = 0;
+};
+
+/// The load on the fabric while all of a communicator's groups run one pattern.
+struct Footprint {
+  std::vector<std::pair<int, double>> loads;  // Bytes on a link for each byte of the pattern, by link.
+  int limiting_link = -1;                     // -1 where nothing crosses the fabric.
+  Bandwidth rate;                             // Of the pattern, which moves in lock-step at its slowest link's pace.
+};
+
+/// What other jobs put on a link, on average.
+struct Neighbours {
+  Bandwidth load;
+  int jobs = 0;
+};
+using Background = std::unordered_map<int, Neighbours>;
+
+/// A job's view of the fabric: its communicators on their GPUs, beside the other jobs' traffic.
+class Network {
+ public:
+  Network(const topology::Cluster& on, const Nccl& library, const std::vector<workloads::Communicator>& of_job,
+          const std::vector<int>& gpu_of_rank, const Background& background)
+      : cluster(on), nccl(library), communicators(of_job), gpu_of_rank_(gpu_of_rank), background_(background) {}
+
+  [[nodiscard]] const GroupShape& shape(int communicator);
+  [[nodiscard]] const Footprint& footprint(int communicator, Pattern pattern);
+  /// One group's flows, few enough to run live.
+  [[nodiscard]] const std::vector<RoutedFlow>& live_flows(int communicator, int group, Pattern pattern);
+
+  /// What is left for this job's data: all that the neighbours leave, and never less than a fair share.
+  [[nodiscard]] Bandwidth capacity(int link) const;
+
+  const topology::Cluster& cluster;
+  const Nccl& nccl;
+  const std::vector<workloads::Communicator>& communicators;
+
+ private:
+  [[nodiscard]] std::vector<int> gpus_of(int communicator, int group) const;
+  template <class Visit>
+  void route(int communicator, int group, Pattern pattern, int most_flows, Visit visit) const;
+
+  const std::vector<int>& gpu_of_rank_;
+  const Background& background_;
+  std::unordered_map<int, GroupShape> shapes_;
+  std::map<std::pair<int, Pattern>, Footprint> footprints_;
+  std::map<std::tuple<int, int, Pattern>, std::vector<RoutedFlow>> live_flows_;
+  std::vector<double> scratch_;  // By link; zero between uses.
+};
+
+}  // namespace racktwin::sim

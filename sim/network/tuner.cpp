@@ -1,0 +1,186 @@
+#include "sim/network/tuner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace racktwin::sim {
+namespace {
+
+using topology::InterconnectKind;
+using workloads::Collective;
+
+class Tuner {
+ public:
+  Tuner(const workloads::Exchange& exchange, int communicator, Network& network)
+      : network_(network),
+        nccl_(network.nccl),
+        links_(network.cluster.node.interconnect),
+        shape_(network.shape(communicator)),
+        exchange_(exchange),
+        communicator_(communicator) {}
+
+  [[nodiscard]] std::vector<Plan> candidates() const {
+    const Collective op = exchange_.op;
+    if (op == Collective::all_to_all) return {all_to_all()};
+    if (op == Collective::sendrecv || op == Collective::send) return {send()};
+    std::vector<Plan> plans;
+    const bool has_ll128 =
+        links_.kind != InterconnectKind::pcie && (!remote() || network_.cluster.design.technology.has_ll128);
+    for (const Protocol protocol : {Protocol::simple, Protocol::ll128, Protocol::ll}) {
+      if (protocol == Protocol::ll128 && !has_ll128) continue;
+      plans.push_back(ring(protocol));
+      if (op == Collective::all_reduce) plans.push_back(tree(protocol));
+    }
+    if (op != Collective::all_reduce) return plans;
+    if (has_nvls()) plans.push_back(nvls());
+    if (remote() && network_.cluster.design.sharp) plans.push_back(sharp());
+    return plans;
+  }
+
+ private:
+  [[nodiscard]] bool remote() const { return shape_.domains > 1; }
+  [[nodiscard]] double tree_levels() const { return std::floor(std::log2(shape_.domains)); }
+
+  [[nodiscard]] bool has_nvls() const {
+    return nccl_.nvls && links_.kind == InterconnectKind::nvswitch && links_.nvls_efficiency > 0 &&
+           shape_.local_ranks > 2;
+  }
+
+  [[nodiscard]] Seconds network_hop() const {
+    const auto& cluster = network_.cluster;
+    return cluster.design.technology.latency + shape_.switch_hops * cluster.switch_model().latency;
+  }
+
+  /// The time for each GPU to send `bytes` to its neighbours in the domain.
+  [[nodiscard]] Seconds on_local_links(Bytes bytes, Protocol protocol) const {
+    if (shape_.local_ranks == 1) return {};
+    const int peers = std::max(network_.cluster.node.gpus, shape_.local_ranks) - 1;
+    const double reachable = links_.kind == InterconnectKind::mesh ? (shape_.local_ranks - 1.0) / peers : 1;
+    const Bandwidth rate = links_.bandwidth * links_.efficiency * reachable * nccl_.traits(protocol).payload;
+    return bytes / (protocol == Protocol::ll ? std::min(rate, links_.low_latency_ceiling) : rate);
+  }
+
+  /// A GPU sends all of its buffer to the switch, and then its reduced part once more to be multicast.
+  [[nodiscard]] Seconds in_nvswitch() const {
+    const double efficiency = links_.nvls_efficiency * (remote() ? nccl_.nvls_tree_efficiency : 1);
+    return exchange_.size * (1 + 1.0 / shape_.local_ranks) / (links_.bandwidth * efficiency);
+  }
+
+  /// Adds the time on the fabric, and the cost of pipelining: with chunks of the best size, a transfer of wire time W
+  /// over stages that cost `chunk` each takes 2 sqrt(W x chunk) more.
+  [[nodiscard]] Plan finished(Plan plan, Bytes pattern_bytes, double chunks) const {
+    plan.communicator = communicator_;
+    if (const Footprint& print = network_.footprint(communicator_, plan.pattern); print.limiting_link >= 0) {
+      plan.pattern_bytes = pattern_bytes / nccl_.traits(plan.protocol).payload;
+      plan.fabric = plan.pattern_bytes / print.rate;
+    }
+    const Seconds chunk = chunks * (links_.chunk + (remote() ? nccl_.network_chunk : Seconds{}));
+    plan.latency += links_.launch * nccl_.traits(plan.protocol).launch +
+                    Seconds(2 * std::sqrt(std::max(plan.local, plan.fabric).value() * chunk.value()));
+    return plan;
+  }
+
+  [[nodiscard]] Plan ring(Protocol protocol) const {
+    const ProtocolTraits& traits = nccl_.traits(protocol);
+    const int laps = exchange_.op == Collective::all_reduce ? 2 : 1;
+    const Seconds lap = (shape_.ranks - shape_.domains) * links_.hop * traits.ring_hop +
+                        (shape_.domains - 1) * (network_hop() + traits.ring_network);
+    const Bytes on_each_edge = exchange_.size * bus_factor(exchange_.op, shape_.ranks);
+    return finished({.algorithm = Algorithm::ring,
+                     .protocol = protocol,
+                     .latency = laps * lap,
+                     .local = on_local_links(on_each_edge, protocol)},
+                    on_each_edge, protocol == Protocol::simple ? 1 : 0);
+  }
+
+  /// Inside a domain a tree is a chain, whose links carry the data up and then down.
+  [[nodiscard]] Plan tree(Protocol protocol) const {
+    const ProtocolTraits& traits = nccl_.traits(protocol);
+    const Seconds climb =
+        (shape_.local_ranks - 1) * links_.hop * traits.tree_hop + tree_levels() * (network_hop() + traits.tree_network);
+    const Bytes size = exchange_.size / nccl_.tree_efficiency;
+    return finished({.algorithm = Algorithm::tree,
+                     .protocol = protocol,
+                     .pattern = Pattern::tree,
+                     .latency = 2 * climb,
+                     .local = on_local_links(2 * size, protocol)},
+                    size, nccl_.tree_chunks * (protocol == Protocol::ll ? 0 : tree_levels()));
+  }
+
+  [[nodiscard]] Plan nvls() const {
+    const Seconds climb = tree_levels() * (network_hop() + nccl_.simple.tree_network);
+    return finished({.algorithm = remote() ? Algorithm::nvls_tree : Algorithm::nvls,
+                     .pattern = Pattern::tree,
+                     .latency = nccl_.nvls_hops * links_.hop + 2 * climb,
+                     .local = in_nvswitch()},
+                    exchange_.size / nccl_.tree_efficiency, std::max(1.0, nccl_.tree_chunks * tree_levels()));
+  }
+
+  /// Each NIC sends its part once and gets the sum back, and each switch passes one stream up: a ring's load for one
+  /// lap.
+  [[nodiscard]] Plan sharp() const {
+    const Seconds local =
+        has_nvls() ? in_nvswitch()
+                   : on_local_links(exchange_.size * bus_factor(exchange_.op, shape_.local_ranks), Protocol::simple);
+    const Seconds latency =
+        (shape_.local_ranks > 1 ? nccl_.nvls_hops : 0) * links_.hop + network_hop() + nccl_.simple.tree_network;
+    return finished({.algorithm = Algorithm::sharp, .latency = latency, .local = local}, exchange_.size, 1);
+  }
+
+  [[nodiscard]] Plan all_to_all() const {
+    const double local_peers = shape_.local_ranks - 1;
+    const double remote_peers = shape_.ranks - shape_.local_ranks;
+    const Bytes size = exchange_.size / nccl_.p2p_efficiency;
+    const Bytes local = size * local_peers / (nccl_.pxn ? shape_.local_ranks : shape_.ranks);
+    // Of a token's copies, one goes to each domain that holds any of its experts.
+    const double domains = shape_.domains;
+    const double distinct = domains * (1 - std::pow(1 - 1 / domains, exchange_.copies)) / exchange_.copies;
+    const Seconds latency =
+        local_peers * links_.hop / 2 + (remote() ? network_hop() + remote_peers * nccl_.peer_time : Seconds{});
+    return finished({.algorithm = Algorithm::p2p,
+                     .pattern = Pattern::all_to_all,
+                     .latency = latency,
+                     .local = on_local_links(local, Protocol::simple)},
+                    size * distinct, 1);
+  }
+
+  [[nodiscard]] Plan send() const {
+    const Seconds to_remote_peer = remote() ? exchange_.size / nccl_.peer_bandwidth : Seconds{};
+    return finished({.algorithm = Algorithm::p2p,
+                     .pattern = exchange_.op == Collective::send ? Pattern::pair : Pattern::shift,
+                     .latency = remote() ? network_hop() + nccl_.simple.ring_network : links_.hop,
+                     .local = std::max(on_local_links(exchange_.size, Protocol::simple), to_remote_peer)},
+                    exchange_.size, 1);
+  }
+
+  Network& network_;
+  const Nccl& nccl_;
+  const topology::Interconnect& links_;
+  const GroupShape& shape_;
+  const workloads::Exchange& exchange_;
+  int communicator_;
+};
+
+template <class Wanted>
+void keep_if_any(std::vector<Plan>& plans, Wanted wanted) {
+  if (std::ranges::any_of(plans, wanted)) std::erase_if(plans, std::not_fn(wanted));
+}
+
+}  // namespace
+
+Plan plan_collective(const workloads::Exchange& exchange, int communicator, Network& network) {
+  if (network.shape(communicator).ranks == 1) return {.communicator = communicator};
+  auto plans = Tuner(exchange, communicator, network).candidates();
+  keep_if_any(plans, [&](const Plan& plan) { return plan.algorithm == network.nccl.algorithm; });
+  keep_if_any(plans, [&](const Plan& plan) { return plan.protocol == network.nccl.protocol; });
+  return *std::ranges::min_element(plans, {}, &Plan::time);
+}
+
+double bus_factor(Collective op, int ranks) {
+  const double others = (ranks - 1.0) / ranks;
+  if (op == Collective::all_reduce) return 2 * others;
+  return op == Collective::all_gather || op == Collective::reduce_scatter || op == Collective::all_to_all ? others : 1;
+}
+
+}  // namespace racktwin::sim

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/file.hpp"
+#include "core/json.hpp"
+#include "sim/campaign/campaign.hpp"
+
+namespace racktwin::sim {
+
+/// What `run --json` prints. `feasible` is false if a job does not fit or the site's limit cannot be kept.
+[[nodiscard]] core::Json summarise(const Scenario& scenario, const Campaign& campaign);
+
+/// The content of a result folder. The campaign must have kept its details.
+[[nodiscard]] core::Files result_files(const Scenario& scenario, const Campaign& campaign, const core::Json& summary);
+
+}  // namespace racktwin::sim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/document.hpp"
+
+namespace racktwin::sim {
+
+inline constexpr int profile_version = 1;
+
+/// Puts the figures of the profile that `cluster.calibration` names under the scenario's own keys, and leaves its
+/// provenance in the key's place, so that the resolved scenario needs no other file.
+void apply_profile(core::Node& scenario);
+
+/// One line about the profile whose provenance this is.
+[[nodiscard]] std::string describe_profile(const core::Node& provenance);
+
+}  // namespace racktwin::sim

@@ -1,0 +1,220 @@
+// resolve_scenario: from a document to a checked Scenario.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "core/arithmetic.hpp"
+#include "core/catalog.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+#include "sim/scenario/profile.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "topology/import/import.hpp"
+#include "topology/import/smi_topo.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+using core::Node;
+
+constexpr long long most_gpus = 1 << 21;
+constexpr int most_gpus_in_full = 8192;
+
+class Resolver {
+ public:
+  explicit Resolver(Node document) : document_(std::move(document)) {}
+
+  Scenario resolve() && {
+    attempt("cluster.calibration", [&] { apply_profile(document_); });
+    attempt("exchange_rates", [&] { read_rates(); });
+    reader_.read(document_, scenario_);
+    if (reader_.clean("cluster") && reader_.clean("fabric")) build_cluster();
+    if (scenario_.cluster.fabric && reader_.clean("cluster") && reader_.clean("fabric")) complete_jobs();
+    load_series();
+    reader_.throw_if_faulty();
+    note_rates();
+    doubt_cluster();
+    scenario_.rates = reader_.rates;
+    scenario_.resolved = std::move(document_);
+    return std::move(scenario_);
+  }
+
+ private:
+  void attempt(const std::string& key, const std::function<void()>& action) {
+    if (reader_.clean(key)) reader_.attempt(document_.nearest(key), key, action);
+  }
+
+  void refuse(const std::string& key, const std::string& message) {
+    reader_.error({document_.nearest(key).where, key, message});
+  }
+
+  void warn(const std::string& key, const std::string& message) { scenario_.warnings.push_back(key + ": " + message); }
+
+  void read_rates() {
+    for (const Node* rates : {core::catalog::entry("currencies", "reference").find("dollars_per_unit"),
+                              std::as_const(document_).find("exchange_rates")}) {
+      if (rates == nullptr) continue;
+      if (rates->kind == Node::Kind::scalar || rates->kind == Node::Kind::list)
+        throw core::ValueError("write it like {EUR: 1.08}");
+      for (const auto& rate : rates->children) {
+        const double dollars = core::parse_number(core::Reader::text(rate));
+        if (!(dollars > 1e-9 && dollars < 1e9) || (rate.key == "USD" && dollars != 1))
+          throw core::ValueError(rate.key + " needs its worth in US dollars, above 0");
+        std::string code = rate.key;
+        for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+        reader_.rates.dollars_per_unit[code] = dollars;
+      }
+    }
+  }
+
+  void note_rates() {
+    core::Names notes;
+    const Node* own = document_.find("exchange_rates");
+    for (const auto& currency : reader_.rates.used) {
+      const bool is_own =
+          own != nullptr && (own->find(currency) != nullptr || own->find(core::lower(currency)) != nullptr);
+      notes.push_back(fmt::format(
+          "1 {} = {} USD ({})", currency, reader_.rates.dollars_per_unit[currency],
+          is_own ? "the scenario's rate"
+                 : "the catalog's rate for " + core::catalog::entry("currencies", "reference").text_of("date")));
+    }
+    scenario_.rates_note = core::join(notes, "; ");
+  }
+
+  /// The default switch depends on the NICs, so it is chosen once they are known.
+  void choose_switch() {
+    auto& design = scenario_.cluster.design;
+    Node& fabric = *document_.find("fabric");
+    Node& written = fabric.find("switch") != nullptr ? *fabric.find("switch") : fabric.put("switch", {});
+    if (written.find("name") != nullptr) return;
+    const Bandwidth nic = scenario_.cluster.node.nic_bandwidth;
+    written.put("preset", Node::scalar(topology::matching_switch(design.technology, nic)));
+    if (written.find("port_bandwidth") == nullptr)
+      written.put("port_bandwidth", Node::scalar(core::write_quantity(nic.value(), Bandwidth::dimension)));
+    core::Settings settings;
+    declare(settings, design.switch_model.emplace());
+    reader_.read_section(written, settings, "switches");
+  }
+
+  topology::Wiring wire() {
+    auto& cluster = scenario_.cluster;
+    if (cluster.design.import.absolute.empty()) {
+      if (!cluster.design.hosts.empty())
+        throw core::ValueError("`hosts` chooses among imported hosts; add `import` or remove it");
+      return topology::generate_wiring(cluster);
+    }
+    auto imported = topology::import_fabric(
+        {scenario_.written_cluster.nodes.value_or(0), cluster.node.nics, 0, cluster.link_rate()}, cluster.design);
+    cluster.nodes = imported.nodes;
+    for (const auto& warning : imported.warnings) warn("fabric.import", warning);
+    return std::move(imported.wiring);
+  }
+
+  void build_cluster() {
+    auto& cluster = scenario_.cluster;
+    const auto& design = cluster.design;
+    cluster.nodes = scenario_.written_cluster.nodes.value_or(1);
+    attempt("cluster.node.topo",
+            [&] { cluster.node = topology::with_imported_topology(scenario_.written_cluster.node); });
+    if (!reader_.clean("cluster")) return;
+    attempt("fabric.switch", [&] { choose_switch(); });
+    if (1LL * cluster.nodes * std::max(cluster.node.gpus, cluster.node.nics) > most_gpus) {
+      return refuse("cluster.nodes",
+                    fmt::format("the limit is {} GPUs or NICs; use fewer nodes", core::grouped(most_gpus)));
+    }
+    if (cluster.node.nics == 0 && cluster.nodes > cluster.node.nvlink_domain)
+      refuse("cluster.node.nics", "nodes in different NVLink domains need NICs; give at least 1");
+    if (cluster.node.nics % design.planes != 0)
+      refuse("fabric.planes",
+             fmt::format("{} does not divide a node's {} NICs; give a divisor", design.planes, cluster.node.nics));
+    if (design.sharp && !design.technology.has_sharp)
+      refuse("fabric.sharp", design.technology.name + " switches cannot reduce; use infiniband or set it to false");
+    attempt(design.import.absolute.empty() ? "fabric" : "fabric.import", [&] {
+      topology::Wiring wiring = wire();
+      for (std::size_t i = 0; i < design.faults.size(); ++i)
+        attempt(fmt::format("fabric.faults.{}", i), [&] { topology::apply(design.faults[i], wiring); });
+      cluster.fabric = std::make_shared<topology::Fabric>(std::move(wiring), design.routing, scenario_.seed);
+    });
+  }
+
+  /// A job whose placement does not depend on others can be checked for a partition now.
+  void check_reachable(const Job& job) const {
+    const auto& cluster = scenario_.cluster;
+    if (cluster.design.faults.empty() && cluster.design.import.absolute.empty()) return;
+    const auto domains = by_domain(cluster, place(*job.gpus, job.placement, cluster, {}, scenario_.seed));
+    for (std::size_t i = 1; i < domains.size(); ++i)
+      std::ignore = cluster.fabric->switch_hops(cluster.node_of(domains[0][0]), cluster.node_of(domains[i][0]));
+  }
+
+  void complete_jobs() {
+    std::set<std::string> names;
+    for (int index = 0; index < core::count_of(scenario_.jobs); ++index) {
+      Job& job = scenario_.jobs[index];
+      const std::string key = fmt::format("jobs.{}", index);
+      if (job.name.empty()) job.name = fmt::format("job-{}", index);
+      if (!names.insert(job.name).second) refuse(key + ".name", "another job has this name; rename one");
+      if (!reader_.clean(key)) continue;
+      for (const auto& [inner, message] : complete(job, document_.find("jobs")->children[index], scenario_.cluster)) {
+        refuse(inner.empty() ? key : fmt::format("{}.{}", key, inner), message);
+      }
+      if (scenario_.fidelity == Fidelity::full && job.training.gpus > most_gpus_in_full && !job.duration) {
+        refuse("fidelity",
+               fmt::format("full runs every rank, and is limited to {} GPUs a job; use folded", most_gpus_in_full));
+      }
+      if (!reader_.clean(key)) continue;
+      if (!job.duration) attempt(key, [&] { check_reachable(job); });
+      for (const auto& [inner, message] : doubts(job, scenario_.cluster))
+        warn(fmt::format("{}.{}", key, inner), message);
+    }
+  }
+
+  void load_series() {
+    const auto load = [&](const std::string& key, const std::function<core::Names()>& read) {
+      attempt(key, [&] {
+        for (const auto& assumption : read()) warn(key, assumption);
+      });
+    };
+    auto& facility = scenario_.facility;
+    load("facility.weather", [&] { return power::load(facility.weather); });
+    load("facility.grid.carbon", [&] { return power::load(facility.grid.carbon); });
+    load("facility.grid.price", [&] { return power::load(facility.grid.price, reader_.rates); });
+  }
+
+  void doubt_cluster() {
+    const auto& cluster = scenario_.cluster;
+    const auto& limits = cluster.node.gpu.power;
+    if (cluster.nodes > 1 && cluster.link_rate() < cluster.node.nic_bandwidth * 0.999) {
+      warn("fabric.switch",
+           fmt::format("its ports hold the {:g} Gb/s NICs to {:g} Gb/s",
+                       cluster.node.nic_bandwidth / gigabit_per_second, cluster.link_rate() / gigabit_per_second));
+    }
+    if (const auto cap = scenario_.written_cluster.power_cap; cap && *cap > limits.limit) {
+      warn("cluster.power_cap", fmt::format("is above the GPU's own limit of {}, so it does nothing; it is for one GPU",
+                                            core::spoken(limits.limit)));
+    } else if (cap && *cap < limits.idle) {
+      warn("cluster.power_cap",
+           fmt::format("is below the GPU's idle draw of {}; the GPU runs at its lowest clock and draws more",
+                       core::spoken(limits.idle)));
+    }
+    if (const std::string fitted = document_.nearest("cluster.calibration").text_of("gpu");
+        !fitted.empty() && fitted != cluster.node.gpu.name) {
+      warn("cluster.calibration",
+           fmt::format("was fitted on {}, and this cluster has {}", fitted, cluster.node.gpu.name));
+    }
+  }
+
+  Node document_;
+  Scenario scenario_;
+  core::Reader reader_;
+};
+
+}  // namespace
+
+Scenario resolve_scenario(Node document) { return Resolver(std::move(document)).resolve(); }
+
+}  // namespace racktwin::sim

@@ -1,0 +1,88 @@
+#include "sim/scenario/scenario.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "sim/scenario/profile.hpp"
+#include "topology/import/host_list.hpp"
+
+namespace racktwin::sim {
+
+core::Instant Scenario::start_time() const {
+  const auto& weather = facility.weather.series;
+  if (start) return *start;
+  if (!facility.grid.carbon.series.is_constant()) return facility.grid.carbon.series.begin();
+  if (!facility.grid.price.series.is_constant()) return facility.grid.price.series.begin();
+  return weather.typical_year || weather.dry_bulb.is_constant() ? *core::midnight({2025, 1, 1})
+                                                                : weather.dry_bulb.begin();
+}
+
+void declare(core::Settings& settings, ClusterSection& cluster) {
+  settings.add("nodes", cluster.nodes, "Nodes in the cluster. With fabric.import it defaults to the hosts found.")
+      .within(1, topology::most_nodes)
+      .by_default("1");
+  settings.add("node", cluster.node, "A catalog node, or a GPU in its usual node.")
+      .from_catalog("nodes")
+      .by_default("dgx-h100");
+  settings.add("power_cap", cluster.power_cap, "For each GPU.").within(1, 1e6).by_default("the GPU's limit");
+  settings.custom("calibration",
+                  "A profile from `racktwin calibrate fit`. Its figures replace the catalog's, and the scenario's own "
+                  "replace both.",
+                  [&cluster](core::Node& node, core::Reader&) { cluster.calibration = describe_profile(node); });
+}
+
+void declare(core::Settings& settings, Scenario& scenario) {
+  settings
+      .custom(
+          "version", "The format's version.",
+          [](core::Node& node, core::Reader&) {
+            if (core::parse_count(core::Reader::text(node)) == format_version) return;
+            throw core::ValueError(fmt::format("this racktwin reads version {}; install a newer one", format_version));
+          })
+      .by_default("1");
+  settings.add("name", scenario.name, "Shown in results.").by_default("the file's name");
+  settings.custom("extends", "A scenario to start from. Maps merge and lists replace.",
+                  [](core::Node&, core::Reader&) { throw core::ValueError("works only in a file; write it there"); });
+  settings
+      .custom("start", "When the run begins, as in 2025-03-01T00:00Z.",
+              [&scenario](core::Node& node, core::Reader&) {
+                scenario.start = core::parse_instant(core::Reader::text(node));
+              })
+      .by_default("the start of the carbon, price or weather file, else 2025-01-01");
+  settings.add("duration", scenario.duration, "The least time to simulate, idle if the jobs end sooner.")
+      .within(0, (100 * year).value())
+      .by_default("until the jobs end; a day without jobs");
+  settings.add("seed", scenario.seed, "For hashing, placement, stragglers and jitter.");
+  settings.add("fidelity", scenario.fidelity,
+               "`folded` runs one rank for each class that behaves alike, and `full` every rank.");
+  // Read before everything else by resolve_scenario, since prices need it.
+  settings
+      .custom("exchange_rates", "US dollars for one unit of each currency, as in {EUR: 1.08}.",
+              [](core::Node&, core::Reader&) {})
+      .by_default("the catalog's");
+  settings.add("cluster", scenario.written_cluster, "The nodes.").required();
+  settings.add("fabric", scenario.cluster.design, "The network between them.");
+  settings.add("collectives", scenario.collectives, "The collective library.")
+      .from_catalog("collectives")
+      .by_default("nccl");
+  settings.add("facility", scenario.facility, "Cooling, weather and the grid.");
+  settings.add("economics", scenario.economics, "How purchases are spread over time.")
+      .from_catalog("economics")
+      .by_default("typical");
+  settings.add("jobs", scenario.jobs, "What runs.");
+}
+
+core::Node load_scenario_document(const std::string& path, const std::vector<std::string>& overrides) {
+  core::Node own = core::load_document(path);
+  if (own.kind != core::Node::Kind::map) {
+    throw core::InputError(
+        own.where, "is not a scenario, which needs at least `cluster:`; `racktwin init` prints one to start from");
+  }
+  if (own.find("name") == nullptr) own.put("name", core::Node::scalar(std::filesystem::path(path).stem()));
+  core::Node document = core::resolve_extends(std::move(own));
+  for (const auto& assignment : overrides) core::assign(document, assignment);
+  return document;
+}
+
+}  // namespace racktwin::sim

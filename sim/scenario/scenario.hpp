@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "power/cost.hpp"
+#include "power/facility.hpp"
+#include "sim/scenario/job.hpp"
+#include "sim/step/step.hpp"
+
+namespace racktwin::sim {
+
+inline constexpr int format_version = 1;
+
+/// The `cluster` section as written.
+struct ClusterSection {
+  std::optional<int> nodes;
+  topology::Node node;
+  std::optional<Watts> power_cap;
+  std::string calibration;  // What the profile rests on; empty for the catalog alone.
+};
+
+struct Scenario {
+  int version = format_version;
+  std::string name;
+  std::optional<core::Instant> start;
+  std::optional<Seconds> duration;
+  std::int64_t seed = 0;
+  Fidelity fidelity = Fidelity::folded;
+  ClusterSection written_cluster;
+  topology::Cluster cluster;
+  Nccl collectives;
+  power::Facility facility;
+  power::Economics economics;
+  std::vector<Job> jobs;
+
+  core::ExchangeRates rates;
+  std::string rates_note;  // Which exchange rates were used; empty if none was.
+  std::vector<std::string> warnings;
+  core::Node resolved;  // With every preset and default file in full, so that it runs the same anywhere.
+
+  [[nodiscard]] Watts power_cap() const {
+    return std::min(written_cluster.power_cap.value_or(cluster.node.gpu.power.limit), cluster.node.gpu.power.limit);
+  }
+  [[nodiscard]] core::Instant start_time() const;
+  /// What its figures rest on.
+  [[nodiscard]] std::string calibration() const {
+    return written_cluster.calibration.empty() ? "catalog" : written_cluster.calibration;
+  }
+};
+
+void declare(core::Settings& settings, ClusterSection& cluster);
+void declare(core::Settings& settings, Scenario& scenario);
+
+/// The file with what it extends, and then the KEY=VALUE overrides.
+[[nodiscard]] core::Node load_scenario_document(const std::string& path, const std::vector<std::string>& overrides);
+
+/// Checks everything that can be checked without simulating. All faults come in one InputError.
+[[nodiscard]] Scenario resolve_scenario(core::Node document);
+
+}  // namespace racktwin::sim

@@ -1,0 +1,54 @@
+#include "sim/step/pace.hpp"
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
+#include <set>
+
+#include "core/arithmetic.hpp"
+#include "core/random.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+double exponential_quantile(double probability) { return -std::log1p(-probability); }
+
+}  // namespace
+
+Pace::Pace(const StepSetup& setup, const Prices& prices)
+    : crews_(setup.graph.ranks), jitter_(setup.software.jitter), seed_(setup.seed) {
+  const int ranks = setup.graph.ranks;
+  std::set<int> binding;
+  for (int program = 0; program < core::count_of(setup.graph.programs); ++program) {
+    for (const auto& [work, block] : prices.blocks_of(program))
+      binding.insert(block.communicators.begin(), block.communicators.end());
+  }
+  boost::disjoint_sets_with_storage<> sets(ranks);
+  for (const int communicator : binding) {
+    for (const auto& group : setup.graph.communicators[communicator].groups) {
+      for (const int rank : group) sets.union_set(group.front(), rank);
+    }
+  }
+  // The GPUs take the distribution's quantiles, and the seed only deals them out. The slowest of n is then always as
+  // slow as expected, and two designs differ by their design and not by their luck.
+  const auto order = core::shuffled(core::sequence(ranks), seed_);
+  for (int rank = 0; rank < ranks; ++rank) {
+    crew_of_.push_back(static_cast<int>(sets.find_set(rank)));
+    Crew& crew = crews_[crew_of_.back()];
+    ++crew.size;
+    crew.slowdown = std::max(crew.slowdown, setup.gpu.slow_spread * exponential_quantile((order[rank] + 0.5) / ranks));
+  }
+}
+
+double Pace::factor(int rank, int operation) const {
+  const Crew& crew = crews_[crew_of_[rank]];
+  if (jitter_ == 0) return 1 + crew.slowdown;
+  const double worst_of_crew = std::pow(core::uniform(seed_, crew_of_[rank], operation), 1.0 / crew.size);
+  return 1 + crew.slowdown + jitter_ * exponential_quantile(std::min(worst_of_crew, 1 - 1e-12));
+}
+
+int Pace::slowest_of(const std::vector<int>& ranks) const {
+  return *std::ranges::max_element(ranks, {}, [&](int rank) { return crews_[crew_of_[rank]].slowdown; });
+}
+
+}  // namespace racktwin::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/step/prices.hpp"
+
+namespace racktwin::sim {
+
+/// Stragglers and jitter. Ranks that meet inside every layer form a crew, which moves at its slowest member's pace.
+class Pace {
+ public:
+  Pace(const StepSetup& setup, const Prices& prices);
+
+  /// What a rank's kernels are stretched by in one operation; at least 1.
+  [[nodiscard]] double factor(int rank, int operation) const;
+  [[nodiscard]] int slowest_of(const std::vector<int>& ranks) const;
+
+ private:
+  struct Crew {
+    int size = 0;
+    double slowdown = 0;
+  };
+
+  std::vector<int> crew_of_;  // By rank.
+  std::vector<Crew> crews_;
+  double jitter_;
+  std::uint64_t seed_;
+};
+
+}  // namespace racktwin::sim

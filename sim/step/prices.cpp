@@ -1,0 +1,96 @@
+#include "sim/step/prices.hpp"
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "workloads/kernel_time.hpp"
+
+namespace racktwin::sim {
+
+using workloads::Activity;
+using Type = workloads::Operation::Type;
+
+void book(const PricedExchange& exchange, Seconds taken, double overlap_slowdown, TimeSplit& split) {
+  split[exchange.activity] += taken - exchange.hidden(taken);
+  split[Activity::overlap_slowdown] += overlap_slowdown * exchange.hidden(taken);
+}
+
+Prices::Prices(const StepSetup& setup)
+    : setup_(setup), blocks_(setup.graph.programs.size()), plans_(setup.graph.programs.size()) {
+  const auto& graph = setup.graph;
+  for (int index = 0; index < core::count_of(graph.programs); ++index) {
+    const auto& program = graph.programs[index];
+    std::map<int, double> block_runs;
+    std::map<int, double> exchange_runs;
+    for (const auto& operation : program.operations) {
+      if (operation.type != Type::receive)
+        (operation.type == Type::block ? block_runs : exchange_runs)[operation.work] += operation.repeat;
+    }
+    // A communicator that spans programs has its traffic counted by each of them in part.
+    const auto part_of = [&](const Plan& plan) {
+      const auto& groups = graph.communicators[plan.communicator].groups;
+      const double members =
+          1.0 * core::count_of(groups) * (plan.pattern == Pattern::pair ? 1 : core::count_of(groups.front()));
+      return std::min(1.0, core::count_of(program.ranks) / members);
+    };
+    for (const auto& [work, runs] : block_runs) {
+      for (const auto& exchange : (blocks_[index][work] = price(graph.blocks[work], program)).remote)
+        count(exchange.plan, runs);
+    }
+    for (const auto& [work, runs] : exchange_runs) {
+      const auto& exchange = graph.exchanges[work];
+      const Plan& plan = plans_[index][work] =
+          plan_collective(exchange, program.communicators[exchange.communicator], setup.network);
+      count(plan, runs * part_of(plan));
+    }
+  }
+}
+
+void Prices::count(const Plan& plan, double times) {
+  if (plan.crosses_fabric()) traffic_[{plan.communicator, plan.pattern}] += times * plan.pattern_bytes;
+}
+
+PricedBlock Prices::price(const workloads::Block& block, const workloads::Program& program) const {
+  PricedBlock priced;
+  priced.local[block.activity] = block.delay;
+  for (const auto& phase : block.phases) {
+    Seconds cover;
+    for (const auto& kernel : phase.kernels) {
+      const auto [time, tensor_bound] = workloads::kernel_time(kernel, setup_.gpu, setup_.software);
+      cover += time;
+      if (tensor_bound) priced.kernels.tensor_bound += time;
+    }
+    priced.kernels[block.activity] += cover;
+    if (!phase.exchange) continue;
+    const int communicator = program.communicators[phase.exchange->communicator];
+    const Plan plan = plan_collective(*phase.exchange, communicator, setup_.network);
+    const double overlap = plan.crosses_fabric() && phase.exchange->overlap_needs_nvlink ? 0 : phase.exchange->overlap;
+    const PricedExchange exchange{plan, setup_.graph.communicators[communicator].activity, overlap, cover};
+    priced.communicators.push_back(communicator);
+    if (plan.crosses_fabric()) {
+      priced.remote.push_back(exchange);
+    } else {
+      book(exchange, plan.time(), setup_.software.overlap_slowdown, priced.local);
+    }
+  }
+  return priced;
+}
+
+std::vector<LinkLoad> Prices::link_loads(Seconds duration) const {
+  if (traffic_.empty()) return {};
+  std::vector<LinkLoad> loads(setup_.network.cluster.fabric->links().size());
+  std::vector<Bandwidth> largest(loads.size());
+  for (const auto& [source, bytes] : traffic_) {
+    for (const auto& [link, share] : setup_.network.footprint(source.first, source.second).loads) {
+      const Bandwidth load = share * bytes / duration;
+      loads[link].link = link;
+      loads[link].load += load;
+      if (load > largest[link]) loads[link].cause = source.first;
+      largest[link] = std::max(largest[link], load);
+    }
+  }
+  std::erase_if(loads, [](const LinkLoad& link) { return link.load == Bandwidth{}; });
+  return loads;
+}
+
+}  // namespace racktwin::sim
