@@ -1,0 +1,86 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+/// Each command takes its options as typed, prints its answer, and returns the exit status.
+namespace racktwin::cli {
+
+enum ExitStatus { done = 0, failed = 1, bad_input = 2, infeasible = 3 };
+
+struct ScenarioOptions {
+  std::string path;
+  std::vector<std::string> overrides;
+  std::string fidelity;
+  std::string seed;
+  bool json = false;
+};
+
+struct RunOptions {
+  ScenarioOptions scenario;
+  std::string out;
+  std::string chakra;
+  bool sensitivity = false;
+};
+
+struct FabricOptions {
+  ScenarioOptions scenario;
+  std::string format;
+};
+
+struct CollectiveOptions {
+  ScenarioOptions scenario;
+  std::string op;
+  int gpus = 0;
+  int gpus_per_node = 0;
+  std::string placement = "packed";
+  int groups = 1;
+  bool strided = false;
+  std::string sizes;
+  std::string algorithm;
+  std::string protocol;
+  std::string log;
+};
+
+struct GemmOptions {
+  ScenarioOptions scenario;
+  std::string precision = "bf16";
+  std::string shapes;
+};
+
+struct InspectOptions {
+  std::string kind;
+  std::string file;
+  std::string column;
+  std::string unit;
+  std::string time_zone;
+  std::string date_order;
+  bool json = false;
+};
+
+struct InitOptions {
+  std::string name = "llama3-70b";
+  std::string from;
+};
+
+struct CatalogOptions {
+  std::string kind;
+  std::string name;
+  bool json = false;
+};
+
+struct SchemaOptions {
+  bool markdown = false;
+};
+
+ExitStatus run(const RunOptions& options);
+ExitStatus check(const ScenarioOptions& options);
+ExitStatus fabric(const FabricOptions& options);
+ExitStatus collective(const CollectiveOptions& options);
+ExitStatus gemm(const GemmOptions& options);
+ExitStatus inspect(const InspectOptions& options);
+ExitStatus init(const InitOptions& options);
+ExitStatus catalog(const CatalogOptions& options);
+ExitStatus schema(const SchemaOptions& options);
+
+}  // namespace racktwin::cli

@@ -1,0 +1,191 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "calibrate/nccl_log.hpp"
+#include "cli/load.hpp"
+#include "cli/terminal.hpp"
+#include "core/file.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "power/grid_files.hpp"
+#include "topology/import/ibnetdiscover.hpp"
+#include "topology/import/import.hpp"
+#include "topology/import/slurm_topology.hpp"
+#include "topology/import/smi_topo.hpp"
+#include "workloads/hugging_face.hpp"
+
+namespace racktwin::cli {
+namespace {
+
+using core::Json;
+
+power::SeriesSource source_of(const InspectOptions& options) {
+  return {{options.file},
+          {options.column, options.unit, options.time_zone,
+           options.date_order.empty() ? std::nullopt
+                                      : std::optional(choice<core::DateOrder>("--date-order", options.date_order))}};
+}
+
+Json of_series(const core::Series& series, const std::string& unit, std::vector<std::string> assumptions) {
+  const auto& samples = series.samples();
+  double sum = 0;
+  for (const auto& sample : samples) sum += sample.value;
+  for (const auto& caveat : series.caveats("series", series.begin(), series.end())) assumptions.push_back(caveat);
+  warn(assumptions);
+  const auto [least, most] = std::ranges::minmax(samples, {}, &core::Sample::value);
+  return {{"rows", samples.size()},
+          {"first", core::to_iso(samples.front().time)},
+          {"last", core::to_iso(samples.back().time)},
+          {"mean", sum / static_cast<double>(samples.size())},
+          {"min", least.value},
+          {"max", most.value},
+          {"unit", unit}};
+}
+
+Json of_carbon(const InspectOptions& options) {
+  const auto file = power::read_carbon(source_of(options));
+  Json found = of_series(file.series, "g/kWh", file.assumptions);
+  found["column"] = file.column;
+  return found;
+}
+
+Json of_prices(const InspectOptions& options) {
+  const auto file = power::read_prices(source_of(options));
+  Json found = of_series(file.series, file.currency + "/MWh", file.assumptions);
+  found["column"] = file.column;
+  return found;
+}
+
+Json of_weather(const InspectOptions& options) {
+  const auto weather = power::read_weather(source_of(options));
+  Json found = of_series(weather.dry_bulb, "°C", weather.assumptions);
+  found["typical_year"] = weather.typical_year;
+  return found;
+}
+
+Json of_model(const InspectOptions& options) {
+  const auto model = workloads::read_hugging_face(options.file);
+  return {{"parameters", workloads::parameters(model)},
+          {"active_parameters", workloads::active_parameters(model)},
+          {"layers", model.layers},
+          {"hidden", model.hidden},
+          {"ffn_hidden", model.ffn_hidden},
+          {"heads", model.heads},
+          {"kv_heads", model.kv_heads},
+          {"head_dim", model.head_dim},
+          {"vocab", model.vocab},
+          {"experts", model.experts},
+          {"top_k", model.top_k}};
+}
+
+Json of_nccl_log(const InspectOptions& options) {
+  Json found;
+  for (const auto& table : calibrate::read_nccl_log(options.file)) {
+    const Json op = table.op ? Json(core::name_of(*table.op)) : Json();
+    found["tables"].push_back({{"op", op},
+                               {"gpus", table.gpus > 0 ? Json(table.gpus) : Json()},
+                               {"nodes", table.nodes > 0 ? Json(table.nodes) : Json()},
+                               {"rows", table.rows.size()}});
+    for (const auto& row : table.rows)
+      found["rows"].push_back({{"size_bytes", std::llround(row.size.value())}, {"time_s", row.time.value()}});
+  }
+  return found;
+}
+
+Json of_wiring(const topology::Wiring& wiring) {
+  return {{"switches", wiring.switches.size()},
+          {"switches_by_tier", wiring.switches_by_tier()},
+          {"hosts", wiring.hosts.size()},
+          {"adapters", wiring.adapter_count()},
+          {"switch_links", wiring.trunks.size()}};
+}
+
+Json of_ibnetdiscover(const InspectOptions& options) {
+  auto wiring = topology::parse_ibnetdiscover(core::read_text(options.file), options.file);
+  topology::assign_tiers(wiring);
+  return of_wiring(wiring);
+}
+
+Json of_slurm(const InspectOptions& options) {
+  return of_wiring(topology::parse_slurm_topology(core::read_text(options.file), options.file));
+}
+
+Json of_smi_topo(const InspectOptions& options) {
+  const auto node = topology::parse_smi_topology(core::read_text(options.file), options.file);
+  return {
+      {"gpus", node.gpus}, {"nics", node.nics}, {"interconnect", core::name_of(node.kind)}, {"nvlinks", node.nvlinks}};
+}
+
+Json of_trace(const InspectOptions& options) {
+  using Kind = workloads::TraceEvent::Kind;
+  const auto trace =
+      workloads::read_trace(options.file, core::lower(options.kind) == "kineto" ? workloads::TraceFormat::kineto
+                                                                                : workloads::TraceFormat::chakra);
+  std::map<Kind, long long> counts;
+  Bytes bytes;
+  for (const auto& rank : trace.ranks) {
+    for (const auto& event : rank.events) {
+      ++counts[event.kind];
+      if (event.kind == Kind::collective) bytes += event.input;
+    }
+  }
+  warn(trace.ranks.front().warnings);
+  Json found{
+      {"ranks", trace.ranks.size()},
+      {"operations", counts[Kind::kernel] + counts[Kind::collective] + counts[Kind::send] + counts[Kind::receive]},
+      {"collectives", counts[Kind::collective]},
+      {"collective_bytes", std::llround(bytes.value())},
+      {"sends", counts[Kind::send]}};
+  if (trace.recorded_step_time() > Seconds{})
+    found.update({{"device", trace.ranks.front().device},
+                  {"steps", trace.ranks.front().steps},
+                  {"step_time_s", trace.recorded_step_time().value()}});
+  return found;
+}
+
+std::string plain(const Json& value) {
+  return value.is_string()         ? value.get<std::string>()
+         : value.is_null()         ? "unknown"
+         : value.is_number_float() ? fmt::format("{:.6g}", value.get<double>())
+                                   : value.dump();
+}
+
+/// Figures as lines, and lists of records as tables.
+std::string as_text(const Json& found) {
+  std::vector<Cells> figures;
+  std::string tables;
+  for (const auto& [key, value] : found.items()) {
+    if (!value.is_array() || value.empty() || !value.front().is_object()) {
+      figures.push_back({key, plain(value)});
+      continue;
+    }
+    std::vector<Cells> rows(1 + value.size());
+    for (const auto& [column, first] : value.front().items()) {
+      rows[0].push_back(column);
+      for (std::size_t i = 0; i < value.size(); ++i) rows[i + 1].push_back(plain(value[i][column]));
+    }
+    tables += key + "\n" + aligned(rows, std::string(rows[0].size(), 'r'), 2);
+  }
+  return aligned(figures, "ll") + tables;
+}
+
+}  // namespace
+
+ExitStatus inspect(const InspectOptions& options) {
+  static const std::map<std::string, Json (*)(const InspectOptions&)> readers{
+      {"model", of_model},          {"carbon", of_carbon},       {"price", of_prices},
+      {"weather", of_weather},      {"nccl-tests", of_nccl_log}, {"ibnetdiscover", of_ibnetdiscover},
+      {"slurm-topology", of_slurm}, {"smi-topo", of_smi_topo},   {"chakra", of_trace},
+      {"kineto", of_trace}};
+  core::Names kinds;
+  for (const auto& [kind, reader] : readers) kinds.push_back(kind);
+  const Json found = readers.at(kinds[for_flag("KIND", [&] { return core::choose(options.kind, kinds); })])(options);
+  print(options.json ? core::to_text(found) : as_text(found));
+  return done;
+}
+
+}  // namespace racktwin::cli

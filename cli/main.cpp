@@ -1,0 +1,166 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <functional>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+
+namespace racktwin::cli {
+namespace {
+
+using Action = std::function<ExitStatus()>;
+
+/// Adds a command whose options live as long as the parser.
+template <class Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& parent, Action& chosen, const std::string& name,
+                                           const std::string& help, ExitStatus (*command)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* app = parent.add_subcommand(name, help);
+  app->callback([&chosen, options, command] { chosen = [options, command] { return command(*options); }; });
+  return {*app, *options};
+}
+
+void add_json(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print one JSON document and nothing else"); }
+
+void add_overrides(CLI::App& app, ScenarioOptions& options) {
+  app.add_option("--set", options.overrides, "Override a key, as in cluster.nodes=64; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_json(app, options.json);
+}
+
+void add_scenario(CLI::App& app, ScenarioOptions& options, bool simulates) {
+  app.add_option("SCENARIO", options.path, "A scenario file")->required();
+  add_overrides(app, options);
+  if (!simulates) return;
+  app.add_option("--fidelity", options.fidelity, "folded, or full to run every rank with live flows");
+  app.add_option("--seed", options.seed, "For hashing, placement and stragglers")->type_name("N");
+}
+
+void add_simulating_commands(CLI::App& parser, Action& chosen) {
+  {
+    auto [app, options] = add_command(parser, chosen, "run", "Simulate a scenario", run);
+    add_scenario(app, options.scenario, true);
+    app.add_option("--out", options.out, "Store the summary, resolved scenario, series and timeline")->type_name("DIR");
+    app.add_flag("--sensitivity", options.sensitivity,
+                 "Show what twice the NICs, NVLink, memory bandwidth or FLOP/s would buy");
+    app.add_option("--chakra", options.chakra, "Export the first model job's step as Chakra traces")->type_name("DIR");
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "check", "Report a scenario's errors and unwise settings", check);
+    add_scenario(app, options, false);
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "fabric", "Show switches, cables, bisection and the bill of materials", fabric);
+    add_scenario(app, options.scenario, false);
+    app.add_option("--export", options.format, "Print the wiring instead: graphml, dot, slurm or cables")
+        ->excludes("--json");
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "collective", "Print the table that nccl-tests would", collective);
+    add_scenario(app, options.scenario, true);
+    app.add_option("--op", options.op,
+                   "all_reduce (default), all_gather, reduce_scatter, all_to_all, broadcast, reduce or sendrecv");
+    app.add_option("--gpus", options.gpus, "Ranks; default: all GPUs")->check(CLI::Range(1, 1 << 21));
+    app.add_option("--sizes", options.sizes, "As nccl-tests counts them, as in 4096,1GiB");
+    app.add_option("--gpus-per-node", options.gpus_per_node, "Use only this many on each node")
+        ->check(CLI::Range(1, 128));
+    app.add_option("--placement", options.placement, "packed, spread, random, or nodes such as 0-3,32-35");
+    app.add_option("--groups", options.groups, "Split the ranks into groups that run at once")
+        ->check(CLI::Range(1, 1 << 21));
+    app.add_flag("--strided", options.strided, "Rank r joins group r mod GROUPS");
+    app.add_option("--algorithm", options.algorithm, "ring, tree, nvls, nvls-tree or sharp");
+    app.add_option("--protocol", options.protocol, "ll, ll128 or simple");
+    app.add_option("--log", options.log, "An nccl-tests log, to print measured beside expected")
+        ->type_name("FILE")
+        ->excludes("--sizes");
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "gemm", "Print the kernel model's time for matrix products", gemm);
+    add_scenario(app, options.scenario, false);
+    app.add_option("--precision", options.precision, "fp32, tf32, fp16, bf16 (default) or fp8");
+    app.add_option("--shapes", options.shapes, "MxNxK, as in 4096x4096x4096,16x1024x256")->required();
+  }
+}
+
+void add_reading_commands(CLI::App& parser, Action& chosen) {
+  {
+    auto [app, options] = add_command(parser, chosen, "inspect", "Show what a reader understood of a file", inspect);
+    app.add_option(
+           "KIND", options.kind,
+           "model, carbon, price, weather, nccl-tests, ibnetdiscover, slurm-topology, smi-topo, chakra or kineto")
+        ->required();
+    app.add_option("FILE", options.file, "The file")->required();
+    app.add_option("--column", options.column, "Of a series: the header of its values");
+    app.add_option("--unit", options.unit, "Of a series: the unit of its values");
+    app.add_option("--time-zone", options.time_zone, "Of a series: the zone of its times");
+    app.add_option("--date-order", options.date_order, "Of a series: day-first or month-first");
+    add_json(app, options.json);
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "init", "Print a commented scenario to start from", init);
+    app.add_option("TEMPLATE", options.name, "One of the example scenarios; default: llama3-70b");
+    app.add_option("--from", options.from, "Translate a Megatron-LM launch script or a torchtitan TOML file")
+        ->type_name("FILE")
+        ->excludes("TEMPLATE");
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "catalog", "List the presets, or show one with its sources", catalog);
+    app.add_option("KIND", options.kind, "Such as gpus, nodes, switches, models or software");
+    app.add_option("NAME", options.name, "A preset of that kind");
+    add_json(app, options.json);
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "schema", "Print the scenario's JSON Schema", schema);
+    app.add_flag("--markdown", options.markdown, "Print the reference page instead");
+    app.add_flag("--json")->description("The default")->excludes("--markdown");
+  }
+}
+
+int parse_and_run(int argc, char** argv) {
+  CLI::App parser("racktwin: a digital twin and capacity planner for GPU clusters", "racktwin");
+  parser.set_version_flag("--version", "racktwin " RACKTWIN_VERSION);
+  parser.footer(
+      "Start with: racktwin init > run.yaml && racktwin run run.yaml\n"
+      "Exit status: 0 done, 1 failed while running, 2 bad input or usage, 3 simulated but infeasible");
+  parser.require_subcommand(0, 1);
+  Action chosen = [&] {
+    std::fputs(parser.help().c_str(), stderr);
+    return bad_input;
+  };
+  add_simulating_commands(parser, chosen);
+  add_reading_commands(parser, chosen);
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return parser.exit(error) == 0 ? done : bad_input;
+  }
+  const ExitStatus status = chosen();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::runtime_error("cannot write the output; check the disk");
+  return status;
+}
+
+}  // namespace
+}  // namespace racktwin::cli
+
+int main(int argc, char** argv) {
+  using namespace racktwin;
+  try {
+    return cli::parse_and_run(argc, argv);
+  } catch (const core::InputError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return cli::bad_input;
+  } catch (const core::ValueError& error) {
+    std::fprintf(stderr, "racktwin: %s\n", error.what());
+    return cli::bad_input;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "racktwin: %s\n", error.what());
+    return cli::failed;
+  }
+}

@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/load.hpp"
+#include "cli/summary_text.hpp"
+#include "cli/terminal.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+#include "sim/result/summary.hpp"
+#include "sim/sensitivity.hpp"
+#include "workloads/fit_advice.hpp"
+#include "workloads/memory.hpp"
+#include "workloads/trace/chakra_export.hpp"
+#include "workloads/training_step.hpp"
+
+namespace racktwin::cli {
+namespace {
+
+void add_sensitivity(const sim::Scenario& scenario, core::Json& summary) {
+  for (std::size_t job = 0; job < scenario.jobs.size(); ++job) {
+    if (scenario.jobs[job].duration) continue;
+    for (const auto& [doubled, step_time, speedup] : sim::sensitivity(scenario, scenario.jobs[job])) {
+      summary["jobs"][job]["sensitivity"][doubled] = {{"step_time_s", step_time.value()}, {"speedup", speedup}};
+    }
+  }
+}
+
+core::Files chakra_files(const sim::Scenario& scenario) {
+  const auto job = std::ranges::find_if(scenario.jobs, [](const sim::Job& each) { return each.model.has_value(); });
+  if (job == scenario.jobs.end()) throw core::ValueError("the scenario has no job with a model to export; add one");
+  return workloads::export_chakra(workloads::lower_step(job->training),
+                                  power::capped(scenario.cluster.node.gpu, scenario.power_cap()),
+                                  job->training.software);
+}
+
+}  // namespace
+
+ExitStatus run(const RunOptions& options) {
+  const sim::Scenario scenario = load(options.scenario);
+  if (!options.out.empty()) core::check_replaceable(options.out);
+  if (!options.chakra.empty())
+    core::write_folder(options.chakra, for_flag("--chakra", [&] { return chakra_files(scenario); }));
+  const sim::Campaign campaign = sim::run_campaign(scenario, !options.out.empty());
+  core::Json summary = sim::summarise(scenario, campaign);
+  if (options.sensitivity) add_sensitivity(scenario, summary);
+  if (!options.out.empty()) core::write_folder(options.out, sim::result_files(scenario, campaign, summary));
+  print(options.scenario.json ? core::to_text(summary) : summary_text(summary));
+  warn(summary["warnings"]);
+  return summary["feasible"] == true ? done : infeasible;
+}
+
+ExitStatus check(const ScenarioOptions& options) {
+  const sim::Scenario scenario = load(options);
+  auto warnings = scenario.warnings;
+  for (const auto& job : scenario.jobs) {
+    if (!job.model) continue;
+    const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
+    if (const Bytes capacity = scenario.cluster.node.gpu.memory; needed > capacity) {
+      warnings.push_back(
+          workloads::describe_misfit(job.name, needed, capacity, workloads::ways_to_fit(job.training, capacity)));
+    }
+  }
+  print(options.json
+            ? core::to_text({{"valid", true}, {"warnings", warnings}})
+            : fmt::format("{}: no errors, {}\n", options.path, core::counted(std::ssize(warnings), "warning")));
+  warn(warnings);
+  return done;
+}
+
+}  // namespace racktwin::cli

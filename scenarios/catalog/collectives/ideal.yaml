@@ -1,0 +1,1 @@
+description: No overheads and no limits of its own, for checks by hand

@@ -1,0 +1,30 @@
+description: NCCL 2.27, whose constants also stand in for RCCL
+ll:
+  payload: 0.5
+  ring_network: 0 us
+  tree_network: 2.3 us
+ll128:
+  payload: 0.92
+  launch: 2.12
+  ring_hop: 3.17
+  tree_hop: 2.08
+  ring_network: 1.3 us
+  tree_network: 5.8 us
+simple:
+  launch: 1.27
+  ring_hop: 5.67
+  tree_hop: 6.67
+  ring_network: 11.3 us
+  tree_network: 11.3 us
+nvls_hops: 41.7
+tree_efficiency: 0.92
+tree_chunks: 2
+nvls_tree_efficiency: 0.92
+p2p_efficiency: 0.95
+network_chunk: 3 us
+peer_time: 2 us
+peer_bandwidth: 25.5 GB/s
+network_heads: 8
+sources:
+  ll, ll128, simple, nvls_hops, tree_efficiency: second-hand, src/graph/tuning.cc of NCCL 2.27.7, relative to its ring LL figures
+  tree_chunks, nvls_tree_efficiency, p2p_efficiency, network_chunk, peer_time, peer_bandwidth, network_heads: estimate, fitted to published measurements (docs/validation.md)

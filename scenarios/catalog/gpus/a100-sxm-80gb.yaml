@@ -1,0 +1,33 @@
+description: NVIDIA A100 SXM4, 80 GB
+usual_node: dgx-a100
+device_names: [A100, 80GB]
+memory: 80 GiB
+memory_bandwidth: 2.0 TB/s
+peak: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s}
+multiprocessors: 108
+kernels:
+  launch: 4 us
+  memory_efficiency: 0.8
+  gemm_efficiency: 0.88
+  sustained_efficiency: 0.81
+  fp8_efficiency: 1
+  boost_time: 0.3 ms
+  tile_prologue: 100
+  tile_reuse: 20
+  attention_efficiency: 0.68
+  portable_attention_efficiency: 0.68
+  attention_prologue: 200
+slow_spread: 0.003
+power: {limit: 400 W, idle: 60 W, memory_share: 0.8}
+price: 17400 USD
+embodied: 150 kg
+on_demand: 5.12 USD/h
+spot: 0.85 USD/h
+sources:
+  memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
+  power.limit: inferenceengineering.tech/cheat-sheets/hardware
+  multiprocessors: notes.haroldbenoit.com/ML/Engineering/GPUs/Hardware
+  kernels: estimate, fitted to published measurements (docs/validation.md)
+  price: second-hand, epoch-research/training-cost-trends, March 2025
+  on_demand, spot: second-hand, AWS us-east-1 list prices in skypilot-org/skypilot-catalog (p4de), before June 2025
+  slow_spread, power.idle, power.memory_share, embodied: estimate

@@ -1,0 +1,32 @@
+description: NVIDIA B200 SXM, 180 GB
+usual_node: dgx-b200
+device_names: [B200]
+memory: 179 GiB
+memory_bandwidth: 8 TB/s
+peak: {fp32: 75 TFLOP/s, tf32: 1125 TFLOP/s, fp16: 2250 TFLOP/s, bf16: 2250 TFLOP/s, fp8: 4500 TFLOP/s}
+multiprocessors: 148
+kernels:
+  launch: 2.7 us
+  memory_efficiency: 0.8
+  gemm_efficiency: 0.84
+  sustained_efficiency: 0.62
+  fp8_efficiency: 0.95
+  boost_time: 0.5 ms
+  tile_prologue: 200
+  tile_reuse: 20
+  attention_efficiency: 0.55
+  portable_attention_efficiency: 0.2
+  attention_prologue: 500
+slow_spread: 0.003
+power: {limit: 1000 W, idle: 140 W, memory_share: 0.8}
+price: 45000 USD
+embodied: 284 kg
+on_demand: 14.24 USD/h
+sources:
+  memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
+  power.limit: inferenceengineering.tech/cheat-sheets/hardware
+  kernels: estimate, fitted to published measurements (docs/validation.md)
+  embodied: second-hand, an eighth of NVIDIA's figure for the HGX B200 baseboard
+  on_demand: second-hand, AWS us-east-1 list prices in skypilot-org/skypilot-catalog (p6-b200), after June 2025
+  price: estimate for 2025
+  memory, peak.fp32, multiprocessors, slow_spread, power.idle, power.memory_share: estimate

@@ -1,0 +1,13 @@
+description: NVIDIA H100 with 96 GB of HBM2e, limited to 500 W
+preset: h100-sxm-80gb
+device_names: []
+memory: 95 GiB
+memory_bandwidth: 2.4 TB/s
+kernels:
+  sustained_efficiency: 0.6
+  attention_efficiency: 0.54
+  portable_attention_efficiency: 0.33
+power: {limit: 500 W}
+sources:
+  memory, memory_bandwidth, power: second-hand, pytorch/torchtitan benchmarks
+  kernels: estimate, fitted to published measurements (docs/validation.md)

@@ -1,0 +1,34 @@
+description: NVIDIA H100 SXM5, 80 GB
+usual_node: dgx-h100
+device_names: [H100]
+memory: 80 GiB
+memory_bandwidth: 3.35 TB/s
+peak: {fp32: 67 TFLOP/s, tf32: 494.5 TFLOP/s, fp16: 989 TFLOP/s, bf16: 989 TFLOP/s, fp8: 1979 TFLOP/s}
+multiprocessors: 132
+kernels:
+  launch: 2.7 us
+  memory_efficiency: 0.88
+  gemm_efficiency: 0.86
+  sustained_efficiency: 0.71
+  fp8_efficiency: 0.92
+  boost_time: 0.5 ms
+  tile_prologue: 100
+  tile_reuse: 20
+  attention_efficiency: 0.6
+  portable_attention_efficiency: 0.36
+  attention_prologue: 300
+slow_spread: 0.003
+power: {limit: 700 W, idle: 90 W, memory_share: 0.8}
+price: 29000 USD
+embodied: 164 kg
+on_demand: 6.88 USD/h
+spot: 3.21 USD/h
+sources:
+  memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
+  power.limit: inferenceengineering.tech/cheat-sheets/hardware
+  multiprocessors: notes.haroldbenoit.com/ML/Engineering/GPUs/Hardware
+  kernels: estimate, fitted to published measurements (docs/validation.md)
+  price: second-hand, the low end in epoch-research/training-cost-trends, March 2025
+  embodied: second-hand, an eighth of NVIDIA's figure for the HGX H100 baseboard
+  on_demand, spot: second-hand, AWS us-east-1 list prices in skypilot-org/skypilot-catalog (p5); on demand after June 2025, spot before
+  slow_spread, power.idle, power.memory_share: estimate

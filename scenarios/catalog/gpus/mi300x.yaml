@@ -1,0 +1,28 @@
+description: AMD Instinct MI300X, 192 GB
+usual_node: mi300x-platform
+device_names: [MI300X]
+memory: 192 GiB
+memory_bandwidth: 5.3 TB/s
+peak: {fp32: 163.4 TFLOP/s, tf32: 653.7 TFLOP/s, fp16: 1300 TFLOP/s, bf16: 1300 TFLOP/s, fp8: 2600 TFLOP/s}
+multiprocessors: 304
+kernels:
+  launch: 4 us
+  memory_efficiency: 0.75
+  gemm_efficiency: 0.65
+  sustained_efficiency: 0.49
+  fp8_efficiency: 0.92
+  boost_time: 0.5 ms
+  tile_prologue: 100
+  tile_reuse: 20
+  attention_efficiency: 0.33
+  portable_attention_efficiency: 0.28
+  attention_prologue: 300
+slow_spread: 0.003
+power: {limit: 750 W, idle: 130 W, memory_share: 0.8}
+price: 18000 USD
+embodied: 200 kg
+on_demand: 6 USD/h
+sources:
+  memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
+  price, on_demand: estimate for 2025
+  multiprocessors, kernels, slow_spread, power, embodied: estimate

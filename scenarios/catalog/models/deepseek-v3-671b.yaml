@@ -1,0 +1,18 @@
+description: DeepSeek-V3, without its multi-token prediction layer
+layers: 61
+hidden: 7168
+ffn_hidden: 18432
+heads: 128
+kv_heads: 128
+vocab: 129280
+gated_mlp: true
+head_dim: 192
+experts: 256
+top_k: 8
+expert_ffn_hidden: 2048
+shared_experts: 1
+dense_layers: 3
+latent: {kv_rank: 512, query_rank: 1536, rope_dim: 64, value_dim: 128}
+extra_parameters: 14848
+sources:
+  layers, hidden, ffn_hidden, heads, kv_heads, vocab, gated_mlp, head_dim, experts, top_k, expert_ffn_hidden, shared_experts, dense_layers, latent, extra_parameters: the model's Hugging Face config.json

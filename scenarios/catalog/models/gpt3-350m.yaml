@@ -1,0 +1,12 @@
+description: GPT-3 350M, with dense attention in every layer
+layers: 24
+hidden: 1024
+heads: 16
+vocab: 50257
+positions: 2048
+tied_embeddings: true
+qkv_bias: true
+linear_bias: true
+norm_bias: true
+sources:
+  layers, hidden, heads, vocab, positions, tied_embeddings, qkv_bias, linear_bias, norm_bias: estimate, after table 2.1 of Brown et al. 2020

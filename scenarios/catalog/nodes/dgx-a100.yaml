@@ -1,0 +1,36 @@
+description: 8 A100s on NVSwitch, with a 200 Gb/s NIC each
+gpu: a100-sxm-80gb
+gpus: 8
+nics: 8
+nic_bandwidth: 200 Gb/s
+interconnect:
+  kind: nvswitch
+  bandwidth: 300 GB/s
+  links: 12
+  efficiency: 0.78
+  nvls_efficiency: 0
+  launch: 8 us
+  hop: 0.95 us
+  chunk: 4 us
+  low_latency_ceiling: 87.7 GB/s
+pcie_bandwidth: 32 GB/s
+per_rack: 4
+host:
+  cpu_idle: 160 W
+  cpu_busy: 330 W
+  dram: 120 W
+  nic: 20 W
+  other: 330 W
+  storage: 100 W
+  fan_share: 0.14
+  supply_efficiency: 0.96
+  price: 40000 USD
+  nic_price: 1000 USD
+  embodied: 826 kg
+sources:
+  gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
+  interconnect.bandwidth, interconnect.links: second-hand, stas00/ml-engineering, network/README.md
+  interconnect: estimate, fitted to published measurements (docs/validation.md)
+  host.embodied: second-hand, modelled host parts in SotaroKaneda/MLCarbon
+  host.price, host.nic_price: estimate for 2025
+  pcie_bandwidth, per_rack, host: estimate

@@ -1,0 +1,35 @@
+description: 8 B200s on NVSwitch, with a 400 Gb/s NIC each
+gpu: b200-sxm-180gb
+gpus: 8
+nics: 8
+nic_bandwidth: 400 Gb/s
+interconnect:
+  kind: nvswitch
+  bandwidth: 900 GB/s
+  links: 18
+  efficiency: 0.79
+  nvls_efficiency: 0.6
+  launch: 7.5 us
+  hop: 1.2 us
+  chunk: 2 us
+  low_latency_ceiling: 280 GB/s
+per_rack: 4
+host:
+  cpu_idle: 220 W
+  cpu_busy: 500 W
+  dram: 180 W
+  nic: 25 W
+  other: 500 W
+  storage: 100 W
+  fan_share: 0.14
+  supply_efficiency: 0.96
+  price: 80000 USD
+  nic_price: 1500 USD
+  embodied: 826 kg
+sources:
+  gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
+  interconnect.bandwidth, interconnect.links: second-hand, stas00/ml-engineering, network/README.md
+  interconnect: estimate, fitted to published measurements (docs/validation.md)
+  host.embodied: second-hand, modelled host parts in SotaroKaneda/MLCarbon
+  host.price, host.nic_price: estimate for 2025
+  per_rack, host: estimate

@@ -1,0 +1,36 @@
+description: 8 H100s on NVSwitch, with a 400 Gb/s NIC each
+gpu: h100-sxm-80gb
+gpus: 8
+nics: 8
+nic_bandwidth: 400 Gb/s
+interconnect:
+  kind: nvswitch
+  bandwidth: 450 GB/s
+  links: 18
+  efficiency: 0.815
+  nvls_efficiency: 0.69
+  launch: 5 us
+  hop: 0.65 us
+  chunk: 1.5 us
+  low_latency_ceiling: 141 GB/s
+per_rack: 4
+host:
+  cpu_idle: 200 W
+  cpu_busy: 450 W
+  dram: 160 W
+  nic: 25 W
+  other: 450 W
+  storage: 100 W
+  fan_share: 0.14
+  supply_efficiency: 0.96
+  price: 52000 USD
+  nic_price: 1500 USD
+  embodied: 826 kg
+sources:
+  gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
+  interconnect.bandwidth, interconnect.links: second-hand, stas00/ml-engineering, network/README.md
+  interconnect: estimate, fitted to published measurements (docs/validation.md)
+  host.embodied: second-hand, modelled host parts in SotaroKaneda/MLCarbon
+  host.price, host.nic_price: estimate for 2025
+  host.nic: second-hand, NVIDIA's ConnectX-7 manual
+  per_rack, host: estimate

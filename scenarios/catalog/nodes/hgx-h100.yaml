@@ -1,0 +1,2 @@
+description: The DGX H100's baseboard in another maker's server
+preset: dgx-h100

@@ -1,0 +1,2 @@
+description: The DGX H200's baseboard in another maker's server
+preset: dgx-h200

@@ -1,0 +1,16 @@
+description: 4 Grace Hopper superchips with NVLink between each pair, and a 200 Gb/s NIC each
+preset: dgx-h100
+gpu: gh200
+gpus: 4
+nics: 4
+nic_bandwidth: 200 Gb/s
+interconnect:
+  kind: mesh
+  efficiency: 0.76
+  nvls_efficiency: 0
+per_rack: 16
+host: {cpu_idle: 200 W, cpu_busy: 400 W, dram: 60 W, other: 150 W, price: 25000 USD}
+sources:
+  gpus, nics, nic_bandwidth: second-hand, boeschf/nccl-benchmark-on-alps-2025
+  interconnect: estimate, fitted to published measurements (docs/validation.md)
+  per_rack, host: estimate

@@ -1,0 +1,6 @@
+description: Tokyo
+intensity: 452.85 g/kWh
+carbon_free_share: 0.17
+sources:
+  intensity: GoogleCloudPlatform/region-carbon-info, the grid's mean for 2024
+  carbon_free_share: the same; it is of Google's own use there, with its contracts

@@ -1,0 +1,6 @@
+description: Dallas
+intensity: 302.95 g/kWh
+carbon_free_share: 0.94
+sources:
+  intensity: GoogleCloudPlatform/region-carbon-info, the grid's mean for 2024
+  carbon_free_share: the same; it is of Google's own use there, with its contracts

@@ -1,0 +1,1 @@
+description: No waste and no overlap, for checks by hand

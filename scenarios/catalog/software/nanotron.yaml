@@ -1,0 +1,32 @@
+description: Hugging Face's nanotron of 2024
+gemm_speed: 1
+native_attention: false
+attention_speed: 1
+elementwise_passes: 2
+score_passes: 1
+loss_passes: 3
+cast_passes: 0.6
+routing_passes: 2
+optimizer_passes: 1.3
+fused_accumulation: false
+kernel_call: 50 us
+collective_call: 60 us
+pass_overhead: 200 us
+step_overhead: 10 ms
+jitter: 0.002
+tensor_overlap: 0
+context_overlap: 0
+overlap_input_gradient: true
+overlap_gradients: true
+overlap_parameters: false
+overlap_pipeline: false
+overlap_slowdown: 0.2
+gradient_width: 6 B
+reduce_width: 4 B
+optimizer_state: 12 B
+logit_width: 8 B
+activation_overhead: 1.05
+reserve: 3 GiB
+sources:
+  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
+  native_attention, fused_accumulation, jitter, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve: estimate

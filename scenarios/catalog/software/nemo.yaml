@@ -1,0 +1,34 @@
+description: NVIDIA NeMo of 2024 and 2025, as tuned for its benchmarks
+gemm_speed: 1
+native_attention: true
+attention_speed: 1
+elementwise_passes: 1.3
+score_passes: 1
+loss_passes: 3
+cast_passes: 0.6
+routing_passes: 2
+optimizer_passes: 1.3
+fused_accumulation: true
+kernel_call: 30 us
+collective_call: 60 us
+pass_overhead: 200 us
+step_overhead: 10 ms
+jitter: 0.002
+tensor_overlap: 0.85
+context_overlap: 0.8
+overlap_input_gradient: true
+overlap_gradients: true
+overlap_parameters: true
+overlap_pipeline: true
+overlap_slowdown: 0.2
+gradient_width: 4 B
+reduce_width: 2 B
+optimizer_state: 12 B
+logit_width: 4 B
+activation_overhead: 1
+reserve: 3 GiB
+bucket: 80 MB
+split_experts: true
+sources:
+  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
+  native_attention, fused_accumulation, jitter, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve, bucket, split_experts: estimate

@@ -1,0 +1,2 @@
+description: The QM8700 without its management processor
+preset: qm8700

@@ -1,0 +1,9 @@
+description: HPE Slingshot, taken as a fat tree
+latency: 5 us
+efficiency: 0.93
+has_sharp: false
+has_ll128: false
+switches: [slingshot-11]
+sources:
+  latency, efficiency: estimate, fitted to published measurements (docs/validation.md)
+  has_sharp, has_ll128: estimate
