@@ -12,9 +12,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+find_program(CCACHE ccache)
+if(CCACHE)
+  # The sloppiness lets ccache work with a precompiled header, and the base lets clones share a cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+                                  CCACHE_DEPEND=1 CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 include(cmake/dependencies.cmake)
@@ -22,10 +24,10 @@ include(cmake/layers.cmake)
 
 # Each layer may use only the ones before it.
 foreach(layer core topology workloads power sim calibrate cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
   add_subdirectory(${layer})
-  endif()
 endforeach()
+add_subdirectory(tools)
+add_custom_target(programs DEPENDS racktwin)
 
 include(cmake/package.cmake)
 

@@ -48,6 +48,13 @@ struct GemmOptions {
   std::string shapes;
 };
 
+struct AttentionOptions {
+  GemmOptions kernel;
+  bool bidirectional = false;
+  bool backward = false;
+  bool portable = false;
+};
+
 struct InspectOptions {
   std::string kind;
   std::string file;
@@ -78,6 +85,7 @@ ExitStatus check(const ScenarioOptions& options);
 ExitStatus fabric(const FabricOptions& options);
 ExitStatus collective(const CollectiveOptions& options);
 ExitStatus gemm(const GemmOptions& options);
+ExitStatus attention(const AttentionOptions& options);
 ExitStatus inspect(const InspectOptions& options);
 ExitStatus init(const InitOptions& options);
 ExitStatus catalog(const CatalogOptions& options);

@@ -85,6 +85,17 @@ void add_simulating_commands(CLI::App& parser, Action& chosen) {
     app.add_option("--precision", options.precision, "fp32, tf32, fp16, bf16 (default) or fp8");
     app.add_option("--shapes", options.shapes, "MxNxK, as in 4096x4096x4096,16x1024x256")->required();
   }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "attention", "Print the kernel model's time for flash attention", attention);
+    add_scenario(app, options.kernel.scenario, false);
+    app.add_option("--precision", options.kernel.precision, "fp16 or bf16 (default)");
+    app.add_option("--shapes", options.kernel.shapes, "Heads over the batch x length x head size, as in 32x8192x128")
+        ->required();
+    app.add_flag("--bidirectional", options.bidirectional, "Not causal");
+    app.add_flag("--backward", options.backward, "The backward pass too");
+    app.add_flag("--portable", options.portable, "FlashAttention-2, and not the GPU's best kernel");
+  }
 }
 
 void add_reading_commands(CLI::App& parser, Action& chosen) {

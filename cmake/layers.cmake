@@ -6,6 +6,13 @@ function(racktwin_warnings target)
     $<$<BOOL:${RACKTWIN_WERROR}>:-Werror>)
 endfunction()
 
+# Most of a file's compile time would go to these.
+add_library(racktwin_precompiled OBJECT cmake/precompiled.cpp)
+target_link_libraries(racktwin_precompiled PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+racktwin_warnings(racktwin_precompiled)
+target_precompile_headers(racktwin_precompiled PRIVATE <algorithm> <array> <cmath> <deque> <filesystem> <functional>
+  <map> <memory> <numeric> <optional> <set> <string> <unordered_map> <variant> <vector> <fmt/core.h> <nlohmann/json.hpp>)
+
 # The library racktwin::NAME, from every source in the current folder. Its headers are reached through a folder
 # that holds nothing else, so including a layer that is not linked does not compile.
 function(racktwin_layer name)
@@ -18,4 +25,8 @@ function(racktwin_layer name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
   target_include_directories(racktwin_${name} PUBLIC ${headers})
   racktwin_warnings(racktwin_${name})
+  target_precompile_headers(racktwin_${name} REUSE_FROM racktwin_precompiled)
+  # Only the simulation's inner loops repay the compile time of full optimisation.
+  list(FILTER sources EXCLUDE REGEX "/(engine|step|network|campaign)/|/(fabric|switch_graph|kernel_time|training_step)\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endfunction()

@@ -19,6 +19,13 @@ namespace s4u = simgrid::s4u;
 namespace routing = simgrid::kernel::routing;
 using simgrid::kernel::timer::Timer;
 
+void require_sane(double value) {
+  if (!(value >= 0 && value < 1e19))
+    throw std::range_error("a time or size is out of range; check the scenario's units");
+}
+
+}  // namespace
+
 /// Answers every request for a route with the links that it was last given: routing is the topology's job.
 class GivenRouteZone : public routing::NetZoneImpl {
  public:
@@ -34,13 +41,6 @@ class GivenRouteZone : public routing::NetZoneImpl {
   void get_graph(const s_xbt_graph_t* /*graph*/, std::map<std::string, xbt_node_t, std::less<>>* /*nodes*/,
                  std::map<std::string, xbt_edge_t, std::less<>>* /*edges*/) override {}
 };
-
-void require_sane(double value) {
-  if (!(value >= 0 && value < 1e19))
-    throw std::range_error("a time or size is out of range; check the scenario's units");
-}
-
-}  // namespace
 
 struct Engine::Platform {
   /// Never destroyed: SimGrid's own teardown at exit is slow and has nothing to save.

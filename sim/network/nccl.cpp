@@ -33,6 +33,10 @@ void declare(core::Settings& settings, Nccl& nccl) {
       .share();
   settings.add("p2p_efficiency", nccl.p2p_efficiency, "An all-to-all's share of the bandwidth that a ring reaches.")
       .share();
+  settings
+      .add("copy_efficiency", nccl.copy_efficiency,
+           "Share of the memory bandwidth at which a rank copies its own part; 0 for no cost.")
+      .within(0, 1);
   settings.add("network_chunk", nccl.network_chunk,
                "Added to the interconnect's chunk time when data crosses the fabric.");
   settings.add("peer_time", nccl.peer_time, "Cost of each further remote peer in an all-to-all.");

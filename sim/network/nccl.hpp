@@ -36,6 +36,7 @@ struct Nccl {
   double tree_chunks = 0;
   double nvls_tree_efficiency = 1;
   double p2p_efficiency = 1;
+  double copy_efficiency = 0;
   Seconds network_chunk;
   Seconds peer_time;
   Bandwidth peer_bandwidth{1e15};

@@ -75,6 +75,10 @@ class Tuner {
       plan.pattern_bytes = pattern_bytes / nccl_.traits(plan.protocol).payload;
       plan.fabric = plan.pattern_bytes / print.rate;
     }
+    if (nccl_.copy_efficiency > 0 && bus_factor(exchange_.op, shape_.ranks) < 1) {
+      plan.local +=
+          exchange_.size / shape_.ranks / (network_.cluster.node.gpu.memory_bandwidth * nccl_.copy_efficiency);
+    }
     const Seconds chunk = chunks * (links_.chunk + (remote() ? nccl_.network_chunk : Seconds{}));
     plan.latency += links_.launch * nccl_.traits(plan.protocol).launch +
                     Seconds(2 * std::sqrt(std::max(plan.local, plan.fabric).value() * chunk.value()));

@@ -18,13 +18,14 @@ simple:
   tree_network: 11.3 us
 nvls_hops: 41.7
 tree_efficiency: 0.92
-tree_chunks: 2
-nvls_tree_efficiency: 0.92
-p2p_efficiency: 0.95
-network_chunk: 3 us
-peer_time: 2 us
-peer_bandwidth: 25.5 GB/s
+tree_chunks: 4.91
+nvls_tree_efficiency: 0.957
+p2p_efficiency: 0.935
+copy_efficiency: 0.333
+network_chunk: 2.54 us
+peer_time: 3.05 us
+peer_bandwidth: 26.8 GB/s
 network_heads: 8
 sources:
   ll, ll128, simple, nvls_hops, tree_efficiency: second-hand, src/graph/tuning.cc of NCCL 2.27.7, relative to its ring LL figures
-  tree_chunks, nvls_tree_efficiency, p2p_efficiency, network_chunk, peer_time, peer_bandwidth, network_heads: estimate, fitted to published measurements (docs/validation.md)
+  tree_chunks, nvls_tree_efficiency, p2p_efficiency, copy_efficiency, network_chunk, peer_time, peer_bandwidth, network_heads: estimate, fitted to published measurements (docs/validation.md)

@@ -6,17 +6,17 @@ memory_bandwidth: 2.0 TB/s
 peak: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s}
 multiprocessors: 108
 kernels:
-  launch: 4 us
-  memory_efficiency: 0.8
-  gemm_efficiency: 0.88
-  sustained_efficiency: 0.81
+  launch: 4.77 us
+  memory_efficiency: 0.726
+  gemm_efficiency: 0.833
+  sustained_efficiency: 0.805
   fp8_efficiency: 1
-  boost_time: 0.3 ms
-  tile_prologue: 100
-  tile_reuse: 20
-  attention_efficiency: 0.68
-  portable_attention_efficiency: 0.68
-  attention_prologue: 200
+  boost_time: 0.506 ms
+  tile_prologue: 85.6
+  tile_reuse: 17.2
+  attention_efficiency: 0.621
+  portable_attention_efficiency: 0.678
+  attention_prologue: 280
 slow_spread: 0.003
 power: {limit: 400 W, idle: 60 W, memory_share: 0.8}
 price: 17400 USD

@@ -6,17 +6,17 @@ memory_bandwidth: 3.35 TB/s
 peak: {fp32: 67 TFLOP/s, tf32: 494.5 TFLOP/s, fp16: 989 TFLOP/s, bf16: 989 TFLOP/s, fp8: 1979 TFLOP/s}
 multiprocessors: 132
 kernels:
-  launch: 2.7 us
-  memory_efficiency: 0.88
-  gemm_efficiency: 0.86
-  sustained_efficiency: 0.71
-  fp8_efficiency: 0.92
-  boost_time: 0.5 ms
-  tile_prologue: 100
-  tile_reuse: 20
-  attention_efficiency: 0.6
-  portable_attention_efficiency: 0.36
-  attention_prologue: 300
+  launch: 2.85 us
+  memory_efficiency: 0.843
+  gemm_efficiency: 0.883
+  sustained_efficiency: 0.712
+  fp8_efficiency: 0.895
+  boost_time: 0.65 ms
+  tile_prologue: 188
+  tile_reuse: 9.03
+  attention_efficiency: 0.623
+  portable_attention_efficiency: 0.359
+  attention_prologue: 282
 slow_spread: 0.003
 power: {limit: 700 W, idle: 90 W, memory_share: 0.8}
 price: 29000 USD

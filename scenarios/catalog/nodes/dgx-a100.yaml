@@ -7,11 +7,11 @@ interconnect:
   kind: nvswitch
   bandwidth: 300 GB/s
   links: 12
-  efficiency: 0.78
+  efficiency: 0.786
   nvls_efficiency: 0
-  launch: 8 us
-  hop: 0.95 us
-  chunk: 4 us
+  launch: 8.59 us
+  hop: 1.03 us
+  chunk: 2.02 us
   low_latency_ceiling: 87.7 GB/s
 pcie_bandwidth: 32 GB/s
 per_rack: 4

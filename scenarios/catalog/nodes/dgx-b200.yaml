@@ -7,11 +7,11 @@ interconnect:
   kind: nvswitch
   bandwidth: 900 GB/s
   links: 18
-  efficiency: 0.79
-  nvls_efficiency: 0.6
-  launch: 7.5 us
-  hop: 1.2 us
-  chunk: 2 us
+  efficiency: 0.81
+  nvls_efficiency: 0.586
+  launch: 7.19 us
+  hop: 1.35 us
+  chunk: 2.52 us
   low_latency_ceiling: 280 GB/s
 per_rack: 4
 host:

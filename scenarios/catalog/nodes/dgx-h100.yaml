@@ -7,11 +7,11 @@ interconnect:
   kind: nvswitch
   bandwidth: 450 GB/s
   links: 18
-  efficiency: 0.815
-  nvls_efficiency: 0.69
-  launch: 5 us
-  hop: 0.65 us
-  chunk: 1.5 us
+  efficiency: 0.822
+  nvls_efficiency: 0.692
+  launch: 5.07 us
+  hop: 0.787 us
+  chunk: 1.34 us
   low_latency_ceiling: 141 GB/s
 per_rack: 4
 host:

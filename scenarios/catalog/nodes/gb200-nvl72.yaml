@@ -5,7 +5,7 @@ gpus: 4
 nics: 4
 nvlink_domain: 18
 interconnect:
-  nvls_efficiency: 0.5
+  nvls_efficiency: 0.49
 per_rack: 18
 host: {cpu_idle: 150 W, cpu_busy: 400 W, dram: 60 W, other: 700 W, price: 20000 USD}
 sources:

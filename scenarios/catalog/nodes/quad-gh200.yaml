@@ -6,7 +6,7 @@ nics: 4
 nic_bandwidth: 200 Gb/s
 interconnect:
   kind: mesh
-  efficiency: 0.76
+  efficiency: 0.787
   nvls_efficiency: 0
 per_rack: 16
 host: {cpu_idle: 200 W, cpu_busy: 400 W, dram: 60 W, other: 150 W, price: 25000 USD}

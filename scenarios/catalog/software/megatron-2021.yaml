@@ -1,18 +1,18 @@
 description: Megatron-LM of 2021 and stacks like it, with fused kernels and no overlap
-gemm_speed: 1
+gemm_speed: 1.02
 native_attention: false
 attention_speed: 1
-elementwise_passes: 1.3
-score_passes: 1
-loss_passes: 3
+elementwise_passes: 1.16
+score_passes: 1.21
+loss_passes: 2.36
 cast_passes: 0.6
 routing_passes: 2
-optimizer_passes: 1.3
+optimizer_passes: 1.07
 fused_accumulation: false
-kernel_call: 30 us
-collective_call: 60 us
-pass_overhead: 200 us
-step_overhead: 10 ms
+kernel_call: 60.1 us
+collective_call: 37.6 us
+pass_overhead: 573 us
+step_overhead: 8.13 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -20,7 +20,7 @@ overlap_input_gradient: false
 overlap_gradients: false
 overlap_parameters: false
 overlap_pipeline: false
-overlap_slowdown: 0.2
+overlap_slowdown: 0.244
 gradient_width: 2 B
 reduce_width: 2 B
 optimizer_state: 16 B

@@ -1,26 +1,26 @@
 description: NVIDIA NeMo of 2024 and 2025, as tuned for its benchmarks
-gemm_speed: 1
+gemm_speed: 0.969
 native_attention: true
-attention_speed: 1
-elementwise_passes: 1.3
-score_passes: 1
+attention_speed: 0.769
+elementwise_passes: 1.27
+score_passes: 1.21
 loss_passes: 3
-cast_passes: 0.6
-routing_passes: 2
+cast_passes: 0.713
+routing_passes: 11
 optimizer_passes: 1.3
 fused_accumulation: true
-kernel_call: 30 us
-collective_call: 60 us
-pass_overhead: 200 us
-step_overhead: 10 ms
+kernel_call: 40 us
+collective_call: 37.6 us
+pass_overhead: 445 us
+step_overhead: 8.13 ms
 jitter: 0.002
-tensor_overlap: 0.85
-context_overlap: 0.8
+tensor_overlap: 0.782
+context_overlap: 0.69
 overlap_input_gradient: true
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 0.2
+overlap_slowdown: 0.244
 gradient_width: 4 B
 reduce_width: 2 B
 optimizer_state: 12 B

@@ -1,26 +1,26 @@
 description: torchtitan with FSDP2 and torch.compile
-gemm_speed: 1
+gemm_speed: 0.984
 native_attention: false
 attention_speed: 1
-elementwise_passes: 1.2
-score_passes: 1
+elementwise_passes: 1.88
+score_passes: 1.21
 loss_passes: 2
-cast_passes: 0.6
+cast_passes: 1.32
 routing_passes: 2
 optimizer_passes: 1.3
 fused_accumulation: false
 kernel_call: 30 us
-collective_call: 60 us
+collective_call: 37.6 us
 pass_overhead: 200 us
-step_overhead: 10 ms
+step_overhead: 8.13 ms
 jitter: 0.002
-tensor_overlap: 0.4
+tensor_overlap: 0.399
 context_overlap: 0.5
 overlap_input_gradient: false
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 0.2
+overlap_slowdown: 0.244
 gradient_width: 4 B
 reduce_width: 4 B
 optimizer_state: 10 B

@@ -1,6 +1,6 @@
 description: Amazon's Elastic Fabric Adapter
-latency: 22 us
-efficiency: 0.9
+latency: 26.5 us
+efficiency: 0.943
 has_sharp: false
 has_ll128: true
 switches: [ethernet-100g, ethernet-200g, ethernet-400g, ethernet-800g]

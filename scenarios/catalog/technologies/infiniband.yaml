@@ -1,6 +1,6 @@
 description: NVIDIA InfiniBand
-latency: 3.5 us
-efficiency: 0.975
+latency: 5.24 us
+efficiency: 0.985
 has_sharp: true
 has_ll128: true
 switches: [sb7800, qm8700, qm9700, q3400]

@@ -1,6 +1,6 @@
 description: HPE Slingshot, taken as a fat tree
-latency: 5 us
-efficiency: 0.93
+latency: 4.81 us
+efficiency: 0.971
 has_sharp: false
 has_ll128: false
 switches: [slingshot-11]

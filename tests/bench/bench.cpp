@@ -1,0 +1,105 @@
+// Times whole racktwin processes. Arguments keep only the benchmarks whose names contain one of them.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+
+#include "core/catalog.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+
+namespace racktwin {
+namespace {
+
+constexpr int repeats = 3;
+
+struct Benchmark {
+  std::string name;
+  std::string command;  // The scenario's name comes second.
+  Seconds target;       // Zero where there is none.
+  Bytes memory_target;
+};
+
+const std::vector<Benchmark> benchmarks{
+    {"run, 1,024 GPUs", "run llama3-70b", Seconds(2)},
+    {"run, Llama 3 405B on 16,384 GPUs", "run llama3-405b", Seconds(2), 500 * mebibyte},
+    {"run, 131,072 GPUs", "run llama3-405b --set cluster.nodes=16384 --set jobs.0.batch.global=16384"},
+    {"run, 1,024 GPUs at full fidelity", "run llama3-70b --fidelity full"},
+    {"all-reduce, 1,024 GPUs", "collective llama3-70b --op all_reduce --sizes 1GiB", Seconds(0.1)},
+    {"all-to-all, 1,024 GPUs", "collective llama3-70b --op all_to_all --sizes 1GiB", Seconds(1)},
+    {"all-to-all, 1,024 GPUs, ECMP", "collective llama3-70b --op all_to_all --sizes 1GiB --set fabric.routing=ecmp",
+     Seconds(1)},
+    {"all-reduce, 16,384 GPUs", "collective llama3-70b --op all_reduce --sizes 1GiB --set cluster.nodes=2048",
+     Seconds(1)},
+    {"all-reduce, 16,384 GPUs, ECMP",
+     "collective llama3-70b --op all_reduce --sizes 1GiB --set cluster.nodes=2048 --set fabric.routing=ecmp",
+     Seconds(1)},
+    {"fabric, 131,072 GPUs", "fabric llama3-70b --set cluster.nodes=16384", Seconds(3), gibibyte},
+    {"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
+    {"facility, a year of hours", "run llama3-70b --set jobs=[{duration:\t1year}]", Seconds(0.2)},
+};
+
+std::pair<Seconds, Bytes> measure(const std::string& command) {
+  auto words = core::split(command, ' ');
+  words[1] = fmt::format("{}/{}.yaml", core::catalog::data_folder(), words[1]);
+  words.insert(words.begin(), std::filesystem::read_symlink("/proc/self/exe").replace_filename("racktwin"));
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  for (const int output : {STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&quiet, output, "/dev/null", O_WRONLY, 0);
+  const auto start = std::chrono::steady_clock::now();
+  pid_t child = 0;
+  int status = 0;
+  rusage usage{};
+  if (posix_spawn(&child, arguments[0], &quiet, nullptr, arguments.data(), environ) != 0 ||
+      wait4(child, &status, 0, &usage) < 0 || status != 0) {
+    throw std::runtime_error("failed: " + core::join(words, " "));
+  }
+  posix_spawn_file_actions_destroy(&quiet);
+  return {Seconds(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()),
+          Bytes(1024.0 * static_cast<double>(usage.ru_maxrss))};
+}
+
+bool report(const Benchmark& benchmark) {
+  std::vector<std::pair<Seconds, Bytes>> runs;
+  runs.reserve(repeats);
+  for (int i = 0; i < repeats; ++i) runs.push_back(measure(benchmark.command));
+  std::sort(runs.begin(), runs.end());
+  const auto [time, memory] = runs[repeats / 2];
+  const bool met = (benchmark.target == Seconds{} || time <= benchmark.target) &&
+                   (benchmark.memory_target == Bytes{} || memory <= benchmark.memory_target);
+  fmt::print("| {} | {} | {} | {}{}{} |\n", benchmark.name, core::spoken(time), core::spoken(memory),
+             benchmark.target > Seconds{} ? core::spoken(benchmark.target) : "",
+             benchmark.memory_target > Bytes{} ? ", " + core::spoken(benchmark.memory_target) : "",
+             met ? "" : " MISSED");
+  std::fflush(stdout);
+  return met;
+}
+
+}  // namespace
+}  // namespace racktwin
+
+int main(int argc, char** argv) {
+  try {
+    fmt::print("| Benchmark | Time | Peak memory | Target |\n|---|---|---|---|\n");
+    bool all_met = true;
+    for (const auto& benchmark : racktwin::benchmarks) {
+      const bool chosen = argc == 1 || std::any_of(argv + 1, argv + argc, [&](const char* part) {
+                            return racktwin::core::contains(benchmark.name, part);
+                          });
+      if (chosen) all_met = racktwin::report(benchmark) && all_met;
+    }
+    return all_met ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,82 @@
+#include "core/document.hpp"
+
+#include <filesystem>
+#include <tuple>
+
+#include "core/file.hpp"
+#include "testing.hpp"
+
+namespace racktwin::testing {
+
+using core::parse_document;
+
+TEST_CASE("maps merge and lists replace under extends") {
+  const Folder folder;
+  folder.write("base/base.yaml", "a: {x: 1, y: 2}\nlist: [1, 2, 3]\nnode: dgx-h100\n");
+  const auto merged = core::resolve_extends(core::load_document(
+      folder.write("top.yaml", "extends: base/base.yaml\na: {y: 5}\nlist: [9]\nnode: {gpus: 4}\n")));
+  CHECK(core::to_yaml(merged) == "a:\n  x: 1\n  y: 5\nlist: [9]\nnode:\n  preset: dgx-h100\n  gpus: 4\n");
+  CHECK_SAYS(merged.nearest("a.x").where.file, "base.yaml");
+  CHECK(merged.nearest("a.y").where.line == 2);
+}
+
+TEST_CASE("files that extend each other in a circle are refused") {
+  const Folder folder;
+  folder.write("b.yaml", "extends: a.yaml\n");
+  CHECK_SAYS(complaint([&] {
+               std::ignore = core::resolve_extends(core::load_document(folder.write("a.yaml", "extends: b.yaml\n")));
+             }),
+             "circle");
+}
+
+TEST_CASE("an override finds a list item by position or by name") {
+  auto document = parse_document("jobs: [{name: a}, {name: v1.5, gpus: 1}]", "run.yaml");
+  core::assign(document, "jobs.v1.5.gpus=8");
+  core::assign(document, "jobs.0.batch={global: 4}");
+  CHECK(document.nearest("jobs.1.gpus").text == "8");
+  CHECK(document.nearest("jobs.0.batch.global").text == "4");
+  CHECK_SAYS(complaint([&] { core::assign(document, "jobs.b.gpus=8"); }), "no item 'b'");
+  CHECK_SAYS(complaint([&] { core::assign(document, "jobs"); }), "KEY=VALUE");
+}
+
+TEST_CASE("anchors and merge keys work and a repeated key does not") {
+  CHECK(parse_document("a: &shared {x: 1, y: 2}\nb: {<<: *shared, y: 3}", "f").nearest("b.x").text == "1");
+  CHECK(parse_document("a: &shared {x: 1, y: 2}\nb: {<<: *shared, y: 3}", "f").nearest("b.y").text == "3");
+  CHECK_SAYS(complaint([] { std::ignore = parse_document("a: 1\na: 2\n", "f"); }), "f:2:1: a: stands twice");
+}
+
+TEST_CASE("deep nesting and alias bombs are refused") {
+  CHECK_SAYS(complaint([] { std::ignore = parse_document(std::string(5000, '[') + std::string(5000, ']'), "f"); }),
+             "nested");
+  CHECK_SAYS(complaint([] { std::ignore = core::parse_json(std::string(5000, '['), "f"); }), "nested");
+  std::string bomb = "a0: &a0 [x, x]\n";
+  for (int i = 1; i < 25; ++i) bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", i, i - 1);
+  CHECK_SAYS(complaint([&] { std::ignore = parse_document(bomb, "f"); }), "aliases");
+}
+
+TEST_CASE("a folder is replaced whole and only if racktwin wrote all of it") {
+  const Folder folder;
+  core::write_folder(folder.path("out"), {{"old.txt", "1"}});
+  core::write_folder(folder.path("out/"), {{"new.txt", "2"}});
+  CHECK(!std::filesystem::exists(folder.path("out/old.txt")));
+  folder.write("out/notes.txt", "mine");
+  CHECK_SAYS(complaint([&] { core::write_folder(folder.path("out"), {{"new.txt", "3"}}); }), "notes.txt");
+  CHECK(core::read_text(folder.path("out/new.txt")) == "2");
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
+TEST_CASE("a file past its size limit or not in UTF-8 is refused") {
+  const Folder folder;
+  CHECK_SAYS(
+      complaint([&] { std::ignore = core::read_text(folder.write("big", std::string(2048, 'x')), Bytes(1024)); }),
+      "limit");
+  CHECK_SAYS(complaint([&] {
+               std::ignore = core::read_text(folder.write("wide", std::string("\xFF\xFE"
+                                                                              "a\0",
+                                                                              4)));
+             }),
+             "UTF-8");
+  CHECK(core::read_text(folder.write("marked", "\xEF\xBB\xBFok")) == "ok");
+}
+
+}  // namespace racktwin::testing

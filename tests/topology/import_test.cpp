@@ -1,0 +1,111 @@
+#include <tuple>
+
+#include "testing.hpp"
+#include "topology/export.hpp"
+#include "topology/import/host_list.hpp"
+#include "topology/import/ibnetdiscover.hpp"
+#include "topology/import/slurm_topology.hpp"
+#include "topology/import/smi_topo.hpp"
+
+namespace racktwin::testing {
+
+using Names = std::vector<std::string>;
+
+TEST_CASE("host lists expand as Slurm's do") {
+  CHECK(topology::expand_host_list("r[1-2]n[08-09,11],login") ==
+        Names{"r1n08", "r1n09", "r1n11", "r2n08", "r2n09", "r2n11", "login"});
+  CHECK(topology::compress_host_list({"n8", "n9", "n10", "n12", "x"}) == "n[8-10],n12,x");
+  CHECK_SAYS(complaint([] { std::ignore = topology::expand_host_list("n[9-1]"); }), "rising");
+  CHECK_SAYS(complaint([] { std::ignore = topology::expand_host_list("n[1-9999]x[1-9999]"); }), "more than");
+}
+
+TEST_CASE("both layouts of ibnetdiscover give the same wiring") {
+  const auto records = topology::parse_ibnetdiscover(R"(
+Switch 8 "S-01" # "MF0;left:MQM9701/U1" enhanced port 0 lid 1 lmc 0
+[1] "H-0a"[1](0a) # "gpu10 mlx5_0" lid 5 4xNDR
+[2] "S-02"[2] # "right # 2" lid 2 4xHDR
+[8] "H-0c"[1](0c) # "Mellanox Technologies Aggregation Node" lid 9 4xNDR
+Switch 8 "S-02" # "right # 2" base port 0 lid 2 lmc 0
+[1] "H-0b"[1](0b) # "gpu9 mlx5_0" lid 6 2xNDR
+[2] "S-01"[2] # "MF0;left:MQM9701/U1" lid 1 4xHDR
+Ca 1 "H-0a" # "gpu10 mlx5_0"
+[1](0a) "S-01"[1] # lid 5 lmc 0 "MF0;left:MQM9701/U1" lid 1 4xNDR
+)",
+                                                     "a");
+  const auto ports = topology::parse_ibnetdiscover(R"(
+SW 1 1 0x01 4x NDR - CA 5 1 0x0a ( 'MF0;left:MQM9701/U1' - 'gpu10 mlx5_0' )
+SW 1 2 0x01 4x HDR - SW 2 2 0x02 ( 'MF0;left:MQM9701/U1' - 'right # 2' )
+SW 1 3 0x01 4x ??? 'MF0;left:MQM9701/U1'
+SW 2 1 0x02 2x NDR - CA 6 1 0x0b ( 'right # 2' - 'gpu9 mlx5_0' )
+SW 2 2 0x02 4x HDR - SW 1 2 0x01 ( 'right # 2' - 'MF0;left:MQM9701/U1' )
+)",
+                                                   "b");
+  const std::string cables =
+      "from,from_port,to,to_port,gbps\ngpu9,1,right # 2,1,200\ngpu10,1,left,1,400\nleft,2,right # 2,2,200\n";
+  CHECK(export_wiring(records, topology::ExportFormat::cables) == cables);
+  CHECK(export_wiring(ports, topology::ExportFormat::cables) == cables);
+  CHECK_SAYS(
+      complaint([] { std::ignore = topology::parse_ibnetdiscover("Switch 8 \"S-01\" # \"a\"\n[1] \"H-0a\"[1", "f"); }),
+      "f:2: this line is cut off");
+}
+
+TEST_CASE("an exported topology.conf imports as the same tree") {
+  const Folder folder;
+  const auto original = scenario_of("cluster: {nodes: 64}").cluster;
+  const auto file =
+      folder.write("topology.conf", export_wiring(original.fabric->wiring(), topology::ExportFormat::slurm));
+  const auto twin = scenario_of("cluster: {}", {"fabric.import=" + file}).cluster;
+  CHECK(twin.nodes == 64);
+  CHECK(twin.fabric->wiring().switches_by_tier() == std::vector{16, 8});
+  CHECK(twin.fabric->bisection(64) == original.fabric->bisection(64));
+  CHECK(scenario_of("cluster: {}", {"fabric.import=" + file, "fabric.hosts=node-[8-11]"}).cluster.nodes == 4);
+}
+
+TEST_CASE("topology.conf is read in any case and its faults have lines") {
+  const auto wiring = topology::parse_slurm_topology(
+      "switchname=a nodes=n[1-2] # two\r\nSWITCHNAME=b \\\r\n Nodes = n3\r\nSwitchName=top Switches=a,b "
+      "LinkSpeed=9\r\n",
+      "f");
+  CHECK(wiring.hosts.size() == 3);
+  CHECK(wiring.switches_by_tier() == std::vector{2, 1});
+  CHECK_SAYS(complaint([] { std::ignore = topology::parse_slurm_topology("\nSwitchName=a Switches=b\n", "f"); }),
+             "f:2: b is not defined");
+  CHECK_SAYS(complaint([] {
+               std::ignore = topology::parse_slurm_topology("SwitchName=a Switches=b\nSwitchName=b Switches=a", "f");
+             }),
+             "descendant");
+}
+
+TEST_CASE("the matrix of nvidia-smi sets the node") {
+  const Folder folder;
+  const auto node_of = [&](const std::string& matrix) {
+    return scenario_of("cluster: {node: dgx-a100}", {"cluster.node.topo=" + folder.write("topo", matrix)}).cluster.node;
+  };
+  const auto meshed = node_of(
+      "\tGPU0\tGPU1\tmlx5_0\tmlx5_1\tCPU Affinity\nGPU0\t X \tNV4\tPIX\tSYS\t0-7\nGPU1\tNV4\t X \tPXB\tSYS\t0-7\n");
+  CHECK(meshed.gpus == 2);
+  CHECK(meshed.nics == 1);
+  CHECK(meshed.interconnect.bandwidth.value() == near(100e9));
+  CHECK(node_of("GPU0 GPU1\nGPU0 X PHB\nGPU1 PHB X\n").interconnect.kind == topology::InterconnectKind::pcie);
+}
+
+TEST_CASE("real uneven fabrics route under every routing") {
+  if (skips_without_shared_data()) return;
+  for (const char* file : {"ibnetdiscover_ndr_rail_fattree.txt", "ibnetdiscover_ports_qdr_director.txt",
+                           "ibnetdiscover_ports_mixed_speed.txt", "slurm_block.conf",
+                           "slurm_tree_linkspeed_multiroot.conf", "slurm_tree_small.conf"}) {
+    for (const char* routing : {"adaptive", "d-mod-k", "ecmp"}) {
+      INFO(file << " " << routing);
+      const Json result =
+          run("{cluster: {}, jobs: [{model: gpt3-125m}]}",
+              {"fabric.import=" + shared("data/topology/") + file, fmt::format("fabric.routing={}", routing)});
+      CHECK(at(result, "fabric.bisection_bytes_per_s") > 0);
+      CHECK(at(result, "fabric.hot_links.1.utilization") <= 1);
+    }
+  }
+  CHECK_SAYS(refusal("{cluster: {}, jobs: [{model: gpt3-125m}]}",
+                     {"fabric.import=" + shared("data/topology/slurm_tree_no_root.conf")}),
+             "partitioned");
+}
+
+}  // namespace racktwin::testing

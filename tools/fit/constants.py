@@ -1,0 +1,128 @@
+"""Which catalog figures are fitted, what is believed of each beforehand, and how they are written to a catalog."""
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+CATALOG = Path(__file__).resolve().parents[2] / "scenarios" / "catalog"
+
+
+@dataclass(frozen=True)
+class Constant:
+    """One figure, shared by `entries`. Its prior is log-normal, with `spread` as the deviation of the logarithm."""
+
+    kind: str
+    entries: tuple[str, ...]
+    key: str
+    prior: float
+    spread: float
+    highest: float = 1e9
+
+
+def write(values: dict[Constant, float], catalog: Path = CATALOG) -> None:
+    """Replaces each figure on its own line, and keeps its unit."""
+    if catalog != CATALOG:
+        shutil.copytree(CATALOG, catalog, dirs_exist_ok=True)
+    for constant, value in values.items():
+        figure = f"{value:.3g}" if catalog == CATALOG and value < 1000 else f"{value:.8g}"
+        for entry in constant.entries:
+            path = catalog / constant.kind / f"{entry}.yaml"
+            text, count = re.subn(rf"(?m)^( *{constant.key}: )[0-9.e+-]+", rf"\g<1>{figure}", path.read_text(), count=1)
+            if count == 0:
+                raise KeyError(f"{path} has no line for {constant.key}")
+            path.write_text(text)
+
+
+def read(constant: Constant) -> float:
+    text = (CATALOG / constant.kind / f"{constant.entries[0]}.yaml").read_text()
+    return float(re.findall(rf"(?m)^ *{constant.key}: ([0-9.e+-]+)", text)[0])
+
+
+def of_kernels() -> list[Constant]:
+    found = []
+    for gpu, launch, sustained, attention in (("a100-sxm-80gb", 4, 0.8, 0.68), ("h100-sxm-80gb", 2.7, 0.71, 0.6)):
+        priors = {
+            "launch": (launch, 0.5),
+            "memory_efficiency": (0.85, 0.1),
+            "gemm_efficiency": (0.87, 0.1),
+            "sustained_efficiency": (sustained, 0.1),
+            "boost_time": (0.5, 1.0),
+            "tile_prologue": (100, 1.0),
+            "tile_reuse": (20, 1.0),
+            "attention_efficiency": (attention, 0.3),
+            "portable_attention_efficiency": (attention, 0.5),
+            "attention_prologue": (200, 1.0),
+        }
+        found += [Constant("gpus", (gpu,), key, *prior) for key, prior in priors.items()]
+    return found + [Constant("gpus", ("h100-sxm-80gb",), "fp8_efficiency", 0.9, 0.2, 1)]
+
+
+def of_collectives() -> list[Constant]:
+    found = []
+    for node, launch, hop in (("dgx-a100", 8, 0.9), ("dgx-h100", 5.5, 0.65), ("dgx-b200", 7.5, 1.2)):
+        priors = {"efficiency": (0.8, 0.05), "launch": (launch, 0.3), "hop": (hop, 0.3), "chunk": (2.0, 1.0)}
+        found += [Constant("nodes", (node,), key, *prior) for key, prior in priors.items()]
+    for node in ("dgx-h100", "dgx-b200", "gb200-nvl72"):
+        found.append(Constant("nodes", (node,), "nvls_efficiency", 0.62, 0.15))
+    found.append(Constant("nodes", ("quad-gh200",), "efficiency", 0.8, 0.1))
+    for technology, latency in (("infiniband", 4), ("efa", 22), ("slingshot", 6)):
+        found.append(Constant("technologies", (technology,), "latency", latency, 0.5))
+        found.append(Constant("technologies", (technology,), "efficiency", 0.95, 0.03, 0.985))
+    for key, prior, spread, highest in (
+        ("tree_chunks", 2, 1.0, 1e9),
+        ("nvls_tree_efficiency", 0.92, 0.1, 1),
+        ("p2p_efficiency", 0.95, 0.05, 1),
+        ("network_chunk", 3, 1.0, 1e9),
+        ("peer_time", 2, 1.0, 1e9),
+        ("peer_bandwidth", 25, 0.2, 1e9),
+        ("copy_efficiency", 0.2, 1.0, 1),
+    ):
+        found.append(Constant("collectives", ("nccl",), key, prior, spread, highest))
+    return found
+
+
+def of_runs() -> list[Constant]:
+    """Stacks that run the same code share a constant, so that few are left to any one source."""
+    engine = ("megatron", "nemo")
+    early = ("megatron-2021", "deepspeed")
+    eager = ("fsdp", "nanotron")
+    every = (*engine, *early, *eager, "torchtitan")
+
+    def stack(entries: tuple[str, ...], key: str, prior: float, spread: float, highest: float = 1e9) -> Constant:
+        return Constant("software", entries, key, prior, spread, highest)
+
+    return [
+        Constant("gpus", ("b200-sxm-180gb",), "sustained_efficiency", 0.65, 0.1),
+        Constant("gpus", ("b200-sxm-180gb",), "attention_efficiency", 0.5, 0.2),
+        Constant("gpus", ("h100-hbm2e-96gb",), "sustained_efficiency", 0.6, 0.15),
+        stack(every, "overlap_slowdown", 0.2, 0.5, 0.6),
+        stack(("nemo",), "gemm_speed", 1, 0.04),
+        stack(("megatron",), "gemm_speed", 1, 0.04),
+        stack(early, "gemm_speed", 1, 0.04),
+        stack((*eager, "torchtitan"), "gemm_speed", 1, 0.04),
+        stack(engine, "attention_speed", 0.85, 0.15, 1),
+        stack(("fsdp",), "attention_speed", 0.8, 0.3, 1),
+        stack(engine, "elementwise_passes", 1.3, 0.3),
+        stack(early, "elementwise_passes", 1.3, 0.3),
+        stack(("fsdp",), "elementwise_passes", 2, 0.4),
+        stack(("nanotron",), "elementwise_passes", 2, 0.4),
+        stack(("torchtitan",), "elementwise_passes", 1.3, 0.3),
+        stack(every, "score_passes", 1, 0.3),
+        stack((*early, *eager), "loss_passes", 5, 0.5),
+        stack(engine, "cast_passes", 1, 0.5),
+        stack(("torchtitan",), "cast_passes", 1, 0.5),
+        stack(engine, "routing_passes", 3, 0.7),
+        stack((*early, *eager), "optimizer_passes", 1.5, 0.5),
+        stack(engine, "kernel_call", 40, 0.5),
+        stack(early, "kernel_call", 40, 0.5),
+        stack(eager, "kernel_call", 40, 0.5),
+        stack(every, "collective_call", 80, 0.7),
+        stack(engine, "pass_overhead", 200, 1.0),
+        stack(early, "pass_overhead", 500, 1.0),
+        stack(("nanotron",), "pass_overhead", 1000, 1.0),
+        stack(every, "step_overhead", 10, 1.0),
+        stack(("nemo",), "tensor_overlap", 0.8, 0.2, 1),
+        stack(("megatron",), "tensor_overlap", 0.8, 0.2, 1),
+        stack(("torchtitan",), "tensor_overlap", 0.4, 0.5, 1),
+        stack(engine, "context_overlap", 0.7, 0.3, 1),
+    ]

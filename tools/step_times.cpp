@@ -1,0 +1,23 @@
+// Reads a scenario from each line of stdin, and prints its first job's step time and peak memory.
+// The fit calls the model hundreds of thousands of times, which a process for each would make ten times slower.
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "sim/campaign/job_model.hpp"
+#include "workloads/memory.hpp"
+
+int main() {
+  using namespace racktwin;
+  try {
+    for (std::string line; std::getline(std::cin, line);) {
+      const sim::Scenario scenario = sim::resolve_scenario(core::parse_document(line, "stdin"));
+      const sim::Job& job = scenario.jobs.at(0);
+      fmt::print("{} {}\n", sim::simulate_alone(scenario, job).time.value(),
+                 workloads::peak(workloads::memory_by_stage(job.training)).value());
+    }
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+  }
+}
