@@ -55,6 +55,21 @@ struct AttentionOptions {
   bool portable = false;
 };
 
+struct MeasureOptions {
+  bool host = false;
+  std::string out;
+  std::string seconds;
+};
+
+struct FitOptions {
+  std::vector<std::string> files;
+  ScenarioOptions scenario;
+  std::string out;
+  std::string op;
+  int gpus = 0;
+  bool keep_slow = false;
+};
+
 struct InspectOptions {
   std::string kind;
   std::string file;
@@ -86,6 +101,8 @@ ExitStatus fabric(const FabricOptions& options);
 ExitStatus collective(const CollectiveOptions& options);
 ExitStatus gemm(const GemmOptions& options);
 ExitStatus attention(const AttentionOptions& options);
+ExitStatus measure(const MeasureOptions& options);
+ExitStatus fit(const FitOptions& options);
 ExitStatus inspect(const InspectOptions& options);
 ExitStatus init(const InitOptions& options);
 ExitStatus catalog(const CatalogOptions& options);

@@ -98,6 +98,33 @@ void add_simulating_commands(CLI::App& parser, Action& chosen) {
   }
 }
 
+void add_calibrating_commands(CLI::App& parser, Action& chosen) {
+  CLI::App& calibrate =
+      *parser.add_subcommand("calibrate", "Measure hardware, and fit the twin to it")->require_subcommand(1);
+  {
+    auto [app, options] = add_command(calibrate, chosen, "measure", "Run the microbenchmarks on this machine", measure);
+    app.add_flag("--host", options.host, "Measure the CPU, memory and disk in place of the GPUs");
+    app.add_option("--out", options.out, "The measurements")->type_name("FILE")->required();
+    app.add_option("--seconds", options.seconds, "About how long to take; default: 180, or 30 with --host")
+        ->type_name("N");
+  }
+  {
+    auto [app, options] =
+        add_command(calibrate, chosen, "fit", "Fit a scenario's hardware to measurements, logs and tables", fit);
+    app.add_option("FILE", options.files,
+                   "Measurements, nccl-tests or nvidia-smi logs, or tables of GEMMs, collectives or steps")
+        ->required();
+    app.add_option("--scenario", options.scenario.path, "The hardware that was measured")
+        ->type_name("SCENARIO")
+        ->required();
+    app.add_option("--out", options.out, "The profile")->type_name("PROFILE")->required();
+    add_overrides(app, options.scenario);
+    app.add_option("--op", options.op, "The collective of a log that does not say");
+    app.add_option("--gpus", options.gpus, "The ranks of a log that does not say")->check(CLI::Range(1, 1 << 21));
+    app.add_flag("--keep-slow", options.keep_slow, "Also fit logs that are far below what their hardware should do");
+  }
+}
+
 void add_reading_commands(CLI::App& parser, Action& chosen) {
   {
     auto [app, options] = add_command(parser, chosen, "inspect", "Show what a reader understood of a file", inspect);
@@ -145,6 +172,7 @@ int parse_and_run(int argc, char** argv) {
     return bad_input;
   };
   add_simulating_commands(parser, chosen);
+  add_calibrating_commands(parser, chosen);
   add_reading_commands(parser, chosen);
   try {
     parser.parse(argc, argv);

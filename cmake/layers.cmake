@@ -1,9 +1,10 @@
 function(racktwin_warnings target)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers
+  set(options -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers
     # GCC 12 reports these inside library headers, where they cannot happen.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict$<SEMICOLON>-Wno-maybe-uninitialized>
     $<$<BOOL:${RACKTWIN_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${options}>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${RACKTWIN_WERROR}>>:--Werror=all-warnings>")
 endfunction()
 
 # Most of a file's compile time would go to these.
@@ -17,7 +18,7 @@ target_precompile_headers(racktwin_precompiled PRIVATE <algorithm> <array> <cmat
 # that holds nothing else, so including a layer that is not linked does not compile.
 function(racktwin_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/calibrate/bench/")
   add_library(racktwin_${name} STATIC ${sources})
   add_library(racktwin::${name} ALIAS racktwin_${name})
   set(headers ${PROJECT_BINARY_DIR}/include/${name})

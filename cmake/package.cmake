@@ -3,6 +3,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/share/racktwin SYMBOLIC)
 
 install(DIRECTORY scenarios/ DESTINATION share/racktwin)
+install(DIRECTORY calibrate/bench DESTINATION share/racktwin) # To build on a GPU node.
 install(DIRECTORY docs DESTINATION share/doc/racktwin)
 install(FILES README.md DESTINATION share/doc/racktwin)
 

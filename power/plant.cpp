@@ -65,6 +65,7 @@ class LoopSolver {
 
   /// Cools the outdoor air toward `wanted` as far as evaporation can. The air that carries `heat` warms by `rise`.
   Kelvin precool(Kelvin wanted, Watts heat, Kelvin rise) {
+    if (outdoors_.dew_point > design_.highest_dew_point) return outdoors_.dry_bulb;
     const Kelvin coldest = outdoors_.dry_bulb - loop_.adiabatic * (outdoors_.dry_bulb - wet_bulb_);
     const Kelvin cooled = std::clamp(wanted, std::min(coldest, outdoors_.dry_bulb), outdoors_.dry_bulb);
     state_.water += heat * ((outdoors_.dry_bulb - cooled) / rise) / latent_heat;

@@ -84,7 +84,9 @@ void declare(core::Settings& settings, PlantDesign& design) {
       .within(1.5, 100);
   settings.add("lowest_dew_point", design.lowest_dew_point, "Drier outdoor air is humidified by an airside economizer.")
       .within(173, 303);
-  settings.add("highest_dew_point", design.highest_dew_point, "Damper outdoor air is shut out by one.")
+  settings
+      .add("highest_dew_point", design.highest_dew_point,
+           "Damper outdoor air is shut out by one, and is not cooled by evaporation.")
       .within(273, 323);
   settings.add("heat_reuse", design.heat_reuse, "Share of the IT heat that is sold or used, and needs no rejection.")
       .within(0, 1);

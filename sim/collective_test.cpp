@@ -30,11 +30,9 @@ std::string limit_of(const Plan& plan, Network& network) {
   return network.cluster.node.interconnect.kind == topology::InterconnectKind::pcie ? "PCIe" : "NVLink";
 }
 
-}  // namespace
-
-std::vector<CollectiveRow> run_collective_test(const Scenario& scenario, const CollectiveTest& test) {
+std::vector<int> gpus_of(const Scenario& scenario, const CollectiveTest& test) {
   const auto& cluster = scenario.cluster;
-  const auto gpus = place(test.gpus, test.placement, cluster, {}, scenario.seed);
+  auto gpus = place(test.gpus, test.placement, cluster, {}, scenario.seed);
   if (gpus.empty()) {
     throw core::ValueError(fmt::format(
         "there is no room for {} GPUs on the cluster's {} with this placement; lower --gpus or raise cluster.nodes",
@@ -42,6 +40,26 @@ std::vector<CollectiveRow> run_collective_test(const Scenario& scenario, const C
   }
   if (test.gpus % test.groups != 0)
     throw core::ValueError(fmt::format("{} groups do not divide {} GPUs; give a divisor", test.groups, test.gpus));
+  return gpus;
+}
+
+}  // namespace
+
+std::vector<Plan> plan_collective_test(const Scenario& scenario, const CollectiveTest& test, GroupShape& shape) {
+  const auto gpus = gpus_of(scenario, test);
+  const workloads::StepGraph graph = graph_of(test);
+  const Background none;
+  Network network(scenario.cluster, scenario.collectives, graph.communicators, gpus, none);
+  shape = network.shape(0);
+  std::vector<Plan> plans;
+  plans.reserve(test.sizes.size());
+  for (const Bytes size : test.sizes) plans.push_back(plan_collective({.op = test.op, .size = size}, 0, network));
+  return plans;
+}
+
+std::vector<CollectiveRow> run_collective_test(const Scenario& scenario, const CollectiveTest& test) {
+  const auto& cluster = scenario.cluster;
+  const auto gpus = gpus_of(scenario, test);
   workloads::StepGraph graph = graph_of(test);
   const Background none;
   Network network(cluster, scenario.collectives, graph.communicators, gpus, none);

@@ -27,6 +27,10 @@ struct CollectiveRow {
   std::string limit;  // "latency", "NVLink", or the limiting link.
 };
 
+/// How each size would run, without simulating it. A lone collective takes just its plan's time.
+[[nodiscard]] std::vector<Plan> plan_collective_test(const Scenario& scenario, const CollectiveTest& test,
+                                                     GroupShape& shape);
+
 /// Throws ValueError for GPUs that the cluster cannot supply.
 [[nodiscard]] std::vector<CollectiveRow> run_collective_test(const Scenario& scenario, const CollectiveTest& test);
 

@@ -68,7 +68,7 @@ Bill bill_of_materials(const Cluster& cluster) {
     order.add_switches("management", "access", management, divide_up(ports, management.radix));
     order.add({"management", "cables (copper)", ports, {}, ports * management.cable_price});
   }
-  order.bill.node_racks = divide_up(cluster.nodes, cluster.node.per_rack);
+  order.bill.node_racks = divide_up(cluster.nodes, cluster.rack_nodes());
   order.bill.switch_racks = divide_up(order.rack_units, usable_rack_units);
   return order.bill;
 }

@@ -6,6 +6,13 @@
 
 namespace racktwin::topology {
 
+int Cluster::domain_nodes() const {
+  for (int size = node.nvlink_domain; 8 * size >= 7 * node.nvlink_domain; --size) {
+    if (nodes % size == 0) return size;
+  }
+  return node.nvlink_domain;
+}
+
 Bandwidth Cluster::link_rate() const {
   return std::min(node.nic_bandwidth, switch_model().port_bandwidth.value_or(node.nic_bandwidth));
 }

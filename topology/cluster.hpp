@@ -16,7 +16,10 @@ struct Cluster {
 
   [[nodiscard]] int gpus() const { return nodes * node.gpus; }
   [[nodiscard]] int node_of(int gpu) const { return gpu / node.gpus; }
-  [[nodiscard]] int domain_of(int gpu) const { return node_of(gpu) / node.nvlink_domain; }
+  [[nodiscard]] int domain_of(int gpu) const { return node_of(gpu) / domain_nodes(); }
+  /// Racks are filled equally where that leaves at most an eighth of each empty: 64 NVL72 trays are four racks of 16.
+  [[nodiscard]] int domain_nodes() const;
+  [[nodiscard]] int rack_nodes() const { return node.per_rack == node.nvlink_domain ? domain_nodes() : node.per_rack; }
   [[nodiscard]] SwitchModel switch_model() const { return design.switch_model.value_or(SwitchModel{}); }
   [[nodiscard]] Bandwidth link_rate() const;
 

@@ -25,6 +25,10 @@ void declare(core::Settings& settings, KernelTraits& kernels) {
   settings.add("sustained_efficiency", kernels.sustained_efficiency, "Share of peak that the power limit sustains.")
       .share();
   settings.add("fp8_efficiency", kernels.fp8_efficiency, "Factor on both efficiencies in fp8.").share();
+  settings
+      .add("lone_cast_passes", kernels.lone_cast_passes,
+           "Passes over its input that a lone fp8 GEMM spends on casting it.")
+      .within(0, 100);
   settings.add("boost_time", kernels.boost_time, "A lone kernel shorter than this outruns the power limit.");
   settings.add("tile_prologue", kernels.tile_prologue, "A tile's set-up and write-back, as extra depth along K.")
       .within(0, 1e5);

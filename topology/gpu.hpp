@@ -29,6 +29,7 @@ struct KernelTraits {
   double gemm_efficiency = 1;
   double sustained_efficiency = 1;
   double fp8_efficiency = 1;
+  double lone_cast_passes = 0;
   Seconds boost_time;
   double tile_prologue = 0;
   double tile_reuse = 0;

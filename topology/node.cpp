@@ -5,15 +5,24 @@
 namespace racktwin::topology {
 namespace {
 
+/// A map with only some figures changes the node's own GPU instead.
+bool names_a_gpu(const core::Node* gpu) {
+  return gpu != nullptr &&
+         (gpu->kind == core::Node::Kind::scalar || gpu->find("preset") != nullptr || gpu->find("name") != nullptr ||
+          (gpu->find("memory") != nullptr && gpu->find("memory_bandwidth") != nullptr && gpu->find("peak") != nullptr));
+}
+
 /// A node that names no preset takes the rest from its GPU's usual node. A GPU's name alone is such a node too.
 void default_to_usual_node(core::Node& node) {
   if (node.kind == core::Node::Kind::scalar) node.put("preset", core::Node::scalar(node.text));
   if (const std::string name = node.text_of("preset");
-      !core::catalog::has("nodes", name) && core::catalog::has("gpus", name) && node.find("gpu") == nullptr) {
-    node.put("gpu", core::Node::scalar(name));
+      !core::catalog::has("nodes", name) && core::catalog::has("gpus", name)) {
+    core::Node gpu = core::Node::scalar(name, node.where);
+    if (const core::Node* changes = node.find("gpu")) core::merge(gpu, *changes);
+    node.put("gpu", gpu);
     node.erase("preset");
   }
-  if (node.find("preset") != nullptr || node.find("gpu") == nullptr) return;
+  if (node.find("preset") != nullptr || !names_a_gpu(node.find("gpu"))) return;
   core::Node gpu = *node.find("gpu");
   std::string usual = "dgx-h100";  // For a GPU that names none, and so that a misspelt GPU gets one error and no more.
   if (core::catalog::has("gpus", gpu.kind == core::Node::Kind::map ? gpu.text_of("preset") : gpu.text)) {
@@ -56,6 +65,7 @@ void declare(core::Settings& settings, Host& host) {
   settings.add("nic", host.nic, "One compute NIC.");
   settings.add("other", host.other, "NVSwitches, PCIe switches, local drives and the boards.");
   settings.add("storage", host.storage, "The node's share of the cluster's shared storage.");
+  settings.add("disk_bandwidth", host.disk_bandwidth, "Reading from the local drives.").positive();
   settings.add("fan_share", host.fan_share, "Fan power for each watt that the node gives to air.").within(0, 1);
   settings.add("supply_efficiency", host.supply_efficiency, "Of the node's power supplies.").within(0.5, 1);
   settings.add("price", host.price, "The node without GPUs and compute NICs.");

@@ -30,6 +30,7 @@ struct Host {
   Watts nic;
   Watts other;
   Watts storage;
+  Bandwidth disk_bandwidth{20e9};
   double fan_share = 0;
   double supply_efficiency = 1;
   Dollars price;

@@ -90,6 +90,12 @@ KernelTime kernel_time(const Kernel& kernel, const Gpu& gpu, const Software& sof
   return {gpu.kernels.launch + memory_time(std::get<Elementwise>(kernel).traffic, gpu), false};
 }
 
-KernelTime lone_gemm_time(const Gemm& gemm, const Gpu& gpu) { return gemm_time(gemm, gpu, 1, true); }
+KernelTime lone_gemm_time(const Gemm& gemm, const Gpu& gpu) {
+  KernelTime taken = gemm_time(gemm, gpu, 1, true);
+  if (gemm.precision == Precision::fp8)
+    taken.time +=
+        gpu.kernels.lone_cast_passes * (gpu.kernels.launch + memory_time(gemm.m * gemm.k * Bytes(2 + 1), gpu));
+  return taken;
+}
 
 }  // namespace racktwin::workloads

@@ -1,6 +1,7 @@
 #include "workloads/pipeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/arithmetic.hpp"
 
@@ -38,6 +39,15 @@ std::vector<int> lighter_at_the_ends(int total, int parts) {
   return shares;
 }
 
+/// Each stage takes layers until it has its share of the FLOPs, and the last also has the output layer's.
+std::vector<int> balanced_by_flops(const Model& model, int stages) {
+  const double output_layer = Flops(2.0 * model.vocab * model.hidden) / weight_flops(model, model.layers - 1);
+  const int last = static_cast<int>(std::max(0.0, std::round((model.layers + output_layer) / stages - output_layer)));
+  auto layers = lighter_at_the_ends(model.layers - last, stages - 1);
+  layers.push_back(last);
+  return layers;
+}
+
 }  // namespace
 
 std::vector<Pass> schedule_stage(const Training& training, int stage) {
@@ -71,7 +81,10 @@ std::vector<LayerRange> split_layers(const Training& training) {
   const int stages = training.parallelism.pipeline;
   const int chunks = training.virtual_stages();
   const auto& listed = training.parallelism.stage_layers;
-  const auto by_stage = listed.empty() ? lighter_at_the_ends(training.model.layers, stages) : listed;
+  const auto by_stage = !listed.empty() ? listed
+                        : training.software.balance_stages && stages > 1
+                            ? balanced_by_flops(training.model, stages)
+                            : lighter_at_the_ends(training.model.layers, stages);
   std::vector<LayerRange> ranges(stages * chunks);
   for (int stage = 0; stage < stages; ++stage) {
     auto by_chunk = lighter_at_the_ends(by_stage[stage], chunks);

@@ -30,6 +30,7 @@ void declare_host(core::Settings& settings, Software& stack) {
   settings.add("kernel_call", stack.kernel_call,
                "Host time to issue one operator. It shows only where the GPU is quicker.");
   settings.add("collective_call", stack.collective_call, "The same for one collective.");
+  settings.add("routing_call", stack.routing_call, "Host time to route one pass of a layer's tokens to its experts.");
   settings.add("pass_overhead", stack.pass_overhead, "Idle time in each forward or backward pass of a pipeline stage.");
   settings.add("step_overhead", stack.step_overhead, "Idle time in each step: logging and waits for the host.");
   settings.add("jitter", stack.jitter, "Mean passing slowdown of one rank; exponentially spread.").within(0, 1);
@@ -55,6 +56,16 @@ void declare_overlap(core::Settings& settings, Software& stack) {
       .within(0, 1);
   settings.add("prefetch", stack.prefetch, "Layers that ZeRO 3 gathers ahead.").within(0, 16);
   settings.add("bucket", stack.bucket, "Least gradient data in one overlapped collective.").positive();
+  settings
+      .add("fabric_efficiency", stack.fabric_efficiency,
+           "Share of nccl-tests' rate on the fabric that it reaches in a training loop.")
+      .share();
+  settings
+      .add("context_imbalance", stack.context_imbalance,
+           "0 spreads causal attention evenly over context ranks; 1 leaves the last rank the most.")
+      .within(0, 1);
+  settings.add("balance_stages", stack.balance_stages,
+               "Stages are cut by FLOPs, with the loss counted, and not by layers.");
   settings.add("split_experts", stack.split_experts, "Tensor parallelism also splits each expert.");
   settings.add("dispatch_by_node", stack.dispatch_by_node,
                "A token crosses the fabric once for each node that needs it, as in DeepEP.");

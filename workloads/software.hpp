@@ -25,6 +25,7 @@ struct Software {
 
   Seconds kernel_call;
   Seconds collective_call;
+  Seconds routing_call;
   Seconds pass_overhead;
   Seconds step_overhead;
   double jitter = 0;
@@ -38,6 +39,9 @@ struct Software {
   double overlap_slowdown = 0;
   int prefetch = 1;
   Bytes bucket = 25 * mebibyte;
+  double fabric_efficiency = 1;
+  double context_imbalance = 0;
+  bool balance_stages = false;
   bool split_experts = false;
   bool dispatch_by_node = false;
 

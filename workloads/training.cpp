@@ -97,6 +97,8 @@ void declare(core::Settings& settings, Training& training) {
       .add("expert_imbalance", training.expert_imbalance,
            "Tokens on the busiest expert-parallel GPU over the mean. 1 is forced balance.")
       .within(1, 100);
+  settings.add("sample_size", training.sample_size,
+               "Read from the node's disk for each sequence, which can limit the loader further.");
   settings.add("input_rate", training.input_rate, "Sequences that one replica's loader delivers.")
       .positive()
       .by_default("no limit");

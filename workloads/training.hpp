@@ -64,6 +64,7 @@ struct Training {
   std::optional<Lora> lora;
   double expert_imbalance = 1;
   std::optional<Frequency> input_rate;
+  Bytes sample_size;
 
   [[nodiscard]] int stage_gpus() const { return gpus / parallelism.pipeline; }
   [[nodiscard]] int data_parallel() const { return stage_gpus() / (parallelism.tensor * parallelism.context); }
@@ -80,10 +81,10 @@ struct Training {
   [[nodiscard]] int expert_replicas() const { return stage_gpus() / (expert_tensor() * parallelism.expert); }
   /// fp8 applies to the layers' linear products; everything else is then bf16.
   [[nodiscard]] Precision base_precision() const { return precision == Precision::fp8 ? Precision::bf16 : precision; }
-  /// Without a pipeline, ZeRO 2 and 3 communicate for every micro-batch. With one, stacks keep a stage's weights and
-  /// gradients whole during the step, and communicate once.
+  /// ZeRO 2 and 3 communicate for every micro-batch. Under a pipeline, though, FSDP (ZeRO 3) keeps a stage's weights
+  /// and gradients whole during the step, and communicates once.
   [[nodiscard]] bool reshards(int from_zero) const {
-    return parallelism.zero >= from_zero && parallelism.pipeline == 1;
+    return parallelism.zero >= from_zero && (parallelism.pipeline == 1 || parallelism.zero == 2);
   }
   [[nodiscard]] Flops model_flops() const;
 };

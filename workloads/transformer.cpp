@@ -126,9 +126,13 @@ class Operators {
   /// Under context parallelism there is one call for each rank's keys.
   [[nodiscard]] std::pair<Phase, Phase> flash_attention() const {
     const int calls = job_.parallelism.context;
-    FlashAttention kernel{
-        heads_ * job_.batch.micro, unit_.tokens / job_.batch.micro, keys_attended() / calls, head_dim(), false,
-        job_.base_precision()};
+    const double busiest = model_.causal ? 1 + stack_.context_imbalance * (1 - 1.0 / calls) : 1;
+    FlashAttention kernel{heads_ * job_.batch.micro,
+                          unit_.tokens / job_.batch.micro,
+                          busiest * keys_attended() / calls,
+                          head_dim(),
+                          false,
+                          job_.base_precision()};
     const Phase forward{.kernels = std::vector<Kernel>(calls, kernel)};
     kernel.backward = true;
     return {forward, {.kernels = std::vector<Kernel>(calls, kernel)}};
@@ -183,6 +187,7 @@ class Operators {
     const double sorted = (routed * slices + own_tokens) * model_.hidden;
     unit_.linear(
         {.inputs = 1.0 * model_.hidden, .outputs = 1.0 * model_.experts, .tokens = own_tokens, .may_be_fp8 = false});
+    unit_.add_host_time(stack_.routing_call);
     unit_.elementwise(sorted, sorted, stack_.routing_passes);
     expert_exchange(Collective::all_to_all, Collective::all_to_all, expert_group, buffer);
     expert_exchange(Collective::all_gather, Collective::reduce_scatter, expert_tensor_group, buffer * slices);

@@ -131,6 +131,8 @@ Unit UnitBuilder::finish(const std::string& name, bool recomputable) && {
     block->name = name + pass;
     block->issue_time = issue_time(*block);
   }
+  unit_.forward.issue_time += host_time_;
+  unit_.backward.issue_time += host_time_ * (recomputable && job_.recompute == Recompute::full ? 2 : 1);
   return std::move(unit_);
 }
 

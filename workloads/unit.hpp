@@ -51,7 +51,8 @@ class UnitBuilder {
   void linear(const Linear& shape);
   /// Kernels that are no layer's weights, with the exchanges that may hide behind them.
   void add(const Phase& forward, const Phase& backward, bool recomputed_selectively = false);
-  void add_backward(const Phase& phase) { unit_.backward.phases.push_back(phase); }
+  /// Host work in each pass, beyond issuing its operators.
+  void add_host_time(Seconds time) { host_time_ += time; }
   /// Keeps activations for the backward pass. Selective recomputation drops those that are `cheap` to make again.
   void save(double activations, bool cheap = false);
   void hold(const Weights& weights) { unit_.dense.add(weights, 1); }
@@ -72,6 +73,7 @@ class UnitBuilder {
   Unit unit_;
   std::vector<Phase> selective_;  // What selective recomputation repeats.
   Bytes cheap_;
+  Seconds host_time_;
   int linears_ = 0;
 };
 

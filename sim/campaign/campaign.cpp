@@ -147,14 +147,14 @@ class Runner {
     const int nodes = scenario_.cluster.nodes;
     std::vector<power::NodeLoad> racks(campaign_.bill.node_racks);
     queue_.each_busy_gpu(cap, [&](int gpu, Watts draw) {
-      auto& rack = racks[scenario_.cluster.node_of(gpu) / node_.per_rack];
+      auto& rack = racks[scenario_.cluster.node_of(gpu) / scenario_.cluster.rack_nodes()];
       ++rack.busy_gpus;
       rack.busy_draw += draw;
     });
     campaign_.racks.clear();
     for (int first = 0; auto& rack : racks) {
-      rack.nodes = std::min(node_.per_rack, nodes - first);
-      first += node_.per_rack;
+      rack.nodes = std::min(scenario_.cluster.rack_nodes(), nodes - first);
+      first += scenario_.cluster.rack_nodes();
       campaign_.racks.push_back(power::node_power(node_, rack, air_share()).total());
     }
   }

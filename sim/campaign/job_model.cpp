@@ -71,6 +71,7 @@ StepOutcome simulate_job_step(const Scenario& scenario, const Job& job, const st
     separate_waits(graph, scenario, job);
   }
   Network network(scenario.cluster, scenario.collectives, graph.communicators, placement, background);
+  network.efficiency = software.fabric_efficiency;
   StepOutcome step = simulate_step(
       {graph, network, gpu, software, scenario.fidelity, static_cast<std::uint64_t>(scenario.seed), keep_timeline});
   if (step.time == Seconds{}) throw core::InputError({{{}, job.name, "its step takes no time; give it work to do"}});

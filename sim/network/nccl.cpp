@@ -1,5 +1,8 @@
 #include "sim/network/nccl.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace racktwin::sim {
 
 void declare(core::Settings& settings, ProtocolTraits& traits) {
@@ -11,7 +14,25 @@ void declare(core::Settings& settings, ProtocolTraits& traits) {
   settings.add("tree_network", traits.tree_network, "The same in a tree.");
 }
 
+double Correction::at(Bytes size) const {
+  const std::size_t count = std::min(sizes.size(), factors.size());
+  std::size_t above = 0;
+  while (above < count && sizes[above] <= size.value()) ++above;
+  if (above == 0 || above == count) return count == 0 ? 1 : factors[above == 0 ? 0 : count - 1];
+  return std::lerp(factors[above - 1], factors[above],
+                   std::log(size.value() / sizes[above - 1]) / std::log(sizes[above] / sizes[above - 1]));
+}
+
+void declare(core::Settings& settings, Correction& correction) {
+  settings.add("op", correction.op, "The collective.").required();
+  settings.add("ranks", correction.ranks, "It applies to groups of this many ranks,").required();
+  settings.add("domains", correction.domains, "in this many NVLink domains.").required();
+  settings.add("sizes", correction.sizes, "In bytes, rising.").within(1, 1e18).required();
+  settings.add("factors", correction.factors, "Measured over modelled time at each size.").within(0.01, 100).required();
+}
+
 void declare(core::Settings& settings, Nccl& nccl) {
+  settings.add("corrections", nccl.corrections, "Written by a calibration.");
   settings.add("name", nccl.name, "Shown in results.");
   settings.add("algorithm", nccl.algorithm, "As NCCL_ALGO: used wherever it can run.").by_default("the fastest");
   settings.add("protocol", nccl.protocol, "As NCCL_PROTO: used wherever it can run.").by_default("the fastest");

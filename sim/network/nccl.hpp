@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/settings.hpp"
+#include "workloads/graph.hpp"
 
 namespace racktwin::sim {
 
@@ -21,6 +22,18 @@ struct ProtocolTraits {
   double tree_hop = 1;
   Seconds ring_network;
   Seconds tree_network;
+};
+
+/// What a calibration found the model to miss for one collective on groups of one shape, by message size.
+struct Correction {
+  workloads::Collective op = workloads::Collective::all_reduce;
+  int ranks = 0;
+  int domains = 0;
+  std::vector<double> sizes;  // In bytes, rising.
+  std::vector<double> factors;
+
+  /// Linear in the size's logarithm between the measured sizes, and level beyond them.
+  [[nodiscard]] double at(Bytes size) const;
 };
 
 /// The collective library. The defaults describe one that wastes nothing.
@@ -41,6 +54,7 @@ struct Nccl {
   Seconds peer_time;
   Bandwidth peer_bandwidth{1e15};
   int network_heads = 1024;
+  std::vector<Correction> corrections;
 
   [[nodiscard]] const ProtocolTraits& traits(Protocol which) const {
     return which == Protocol::ll ? ll : which == Protocol::ll128 ? ll128 : simple;
@@ -48,6 +62,7 @@ struct Nccl {
 };
 
 void declare(core::Settings& settings, ProtocolTraits& traits);
+void declare(core::Settings& settings, Correction& correction);
 void declare(core::Settings& settings, Nccl& nccl);
 
 }  // namespace racktwin::sim

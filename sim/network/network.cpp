@@ -86,7 +86,7 @@ const std::vector<RoutedFlow>& Network::live_flows(int communicator, int group, 
 }
 
 Bandwidth Network::capacity(int link) const {
-  const Bandwidth whole = cluster.fabric->links()[link].capacity * cluster.design.technology.efficiency;
+  const Bandwidth whole = cluster.fabric->links()[link].capacity * cluster.design.technology.efficiency * efficiency;
   const auto others = background_.find(link);
   return others == background_.end() ? whole : std::max(whole - others->second.load, whole / (1 + others->second.jobs));
 }

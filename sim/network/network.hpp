@@ -53,6 +53,7 @@ class Network {
   /// What is left for this job's data: all that the neighbours leave, and never less than a fair share.
   [[nodiscard]] Bandwidth capacity(int link) const;
 
+  double efficiency = 1;  // The job's own share of what a benchmark gets from a link. Set it before asking anything.
   const topology::Cluster& cluster;
   const Nccl& nccl;
   const std::vector<workloads::Communicator>& communicators;

@@ -178,7 +178,16 @@ Plan plan_collective(const workloads::Exchange& exchange, int communicator, Netw
   auto plans = Tuner(exchange, communicator, network).candidates();
   keep_if_any(plans, [&](const Plan& plan) { return plan.algorithm == network.nccl.algorithm; });
   keep_if_any(plans, [&](const Plan& plan) { return plan.protocol == network.nccl.protocol; });
-  return *std::ranges::min_element(plans, {}, &Plan::time);
+  Plan best = *std::ranges::min_element(plans, {}, &Plan::time);
+  const GroupShape& shape = network.shape(communicator);
+  for (const Correction& correction : network.nccl.corrections) {
+    if (correction.op != exchange.op || correction.ranks != shape.ranks || correction.domains != shape.domains)
+      continue;
+    const double factor = correction.at(exchange.size);
+    for (Seconds* part : {&best.latency, &best.local, &best.fabric}) *part *= factor;
+    best.link_time = factor;
+  }
+  return best;
 }
 
 double bus_factor(Collective op, int ranks) {

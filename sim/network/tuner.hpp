@@ -17,6 +17,7 @@ struct Plan {
   Seconds latency;      // Launch, hops and filling the pipeline.
   Seconds local;        // The data's time inside a domain, which runs beside its time on the fabric.
   Seconds fabric;
+  double link_time = 1;  // How long its bytes hold a link, against the link's rate. A calibration can change it.
 
   [[nodiscard]] Seconds time() const { return latency + std::max(local, fabric); }
   [[nodiscard]] bool crosses_fabric() const { return pattern_bytes > Bytes{}; }

@@ -71,14 +71,20 @@ void complete_training(Job& job, const Cluster& cluster, Conflicts& found) {
   for (const auto& [key, message] : of_model) found.push_back({"model." + key, message});
   if (!of_model.empty()) return;
   for (const auto& conflict : workloads::conflicts(training)) found.push_back(conflict);
+  if (training.sample_size == Bytes{}) return;
+  // The replicas that start on one node share its disk.
+  const int readers = std::max(1, std::min(cluster.node.gpus, training.stage_gpus()) /
+                                      (training.parallelism.tensor * training.parallelism.context));
+  const Frequency from_disk = cluster.node.host.disk_bandwidth / training.sample_size / readers;
+  training.input_rate = std::min(training.input_rate.value_or(from_disk), from_disk);
 }
 
 /// Keys that would do nothing are errors. Sections that the reader filled in by default have no line of their own.
 void refuse_unused(const Job& job, core::Node& written, Conflicts& found) {
   core::Names unused;
   if (!job.model)
-    unused = {"tokens",    "software", "parallelism",      "batch",     "precision", "recompute",
-              "attention", "lora",     "expert_imbalance", "input_rate"};
+    unused = {"tokens",    "software", "parallelism",      "batch",      "precision",  "recompute",
+              "attention", "lora",     "expert_imbalance", "input_rate", "sample_size"};
   if (job.trace_path.absolute.empty()) unused.emplace_back("recorded_on");
   if (job.duration && job.steps) unused.emplace_back("steps");
   for (const auto& key : unused) {

@@ -15,20 +15,22 @@ namespace {
 using core::Node;
 
 /// Adds what `target` does not set itself. A name there becomes the preset that the figures override.
-void fill_in(Node& target, const Node& figures) {
+void fill_in(Node& target, const Node& figures, core::Names& shadowed) {
   for (const auto& figure : figures.children) {
     Node* own = target.find(figure.key);
     if (own == nullptr || own->kind == Node::Kind::null) {
       target.put(figure.key, figure);
     } else if (figure.kind == Node::Kind::map) {
-      fill_in(*own, figure);
+      fill_in(*own, figure, shadowed);
+    } else {
+      shadowed.push_back(figure.key);
     }
   }
 }
 
 Node load_profile(const std::string& path) {
   Node profile = core::load_document(path);
-  const core::Names keys{"profile_version", "provenance", "hardware", "software"};
+  const core::Names keys{"profile_version", "provenance", "hardware", "cpu", "software"};
   if (profile.text_of("profile_version") != std::to_string(profile_version)) {
     throw core::InputError(
         profile.nearest("profile_version").where,
@@ -43,26 +45,33 @@ Node load_profile(const std::string& path) {
 
 }  // namespace
 
-void apply_profile(Node& scenario) {
+std::vector<std::string> apply_profile(Node& scenario) {
+  core::Names shadowed;
   Node* cluster = scenario.find("cluster");
   const Node* named = cluster != nullptr ? cluster->find("calibration") : nullptr;
-  if (named == nullptr || named->kind != Node::Kind::scalar) return;
+  if (named == nullptr || named->kind != Node::Kind::scalar) return shadowed;
   const std::string path = core::beside(named->where.file, named->text);
   const Node profile = load_profile(path);
   Node provenance = profile.find("provenance") != nullptr ? *profile.find("provenance") : Node{};
   provenance.where = named->where;
   provenance.put("profile", Node::scalar(std::filesystem::path(path).filename()));
   cluster->put("calibration", provenance);
-  if (const Node* hardware = profile.find("hardware")) fill_in(scenario, *hardware);
+  if (const Node* hardware = profile.find("hardware")) fill_in(scenario, *hardware, shadowed);
+  const Node& node = scenario.nearest("cluster.node");
+  const bool runs_on_cpus = node.text == "cpu" || node.text_of("preset") == "cpu" || node.text_of("gpu") == "cpu" ||
+                            node.nearest("gpu.preset").text == "cpu";
+  if (const Node* cpu = profile.find("cpu"); cpu != nullptr && runs_on_cpus) fill_in(scenario, *cpu, shadowed);
   const Node* stacks = profile.find("software");
-  if (stacks == nullptr || scenario.find("jobs") == nullptr) return;
+  if (stacks == nullptr || scenario.find("jobs") == nullptr) return shadowed;
   for (Node& job : core::Reader::items(*scenario.find("jobs"))) {
     if (job.find("model") == nullptr) continue;
     Node& software =
         job.find("software") != nullptr ? *job.find("software") : job.put("software", Node::scalar("megatron"));
     const std::string name = software.kind == Node::Kind::scalar ? software.text : software.text_of("preset");
-    if (const Node* figures = stacks->find(name.empty() ? "megatron" : core::lower(name))) fill_in(software, *figures);
+    if (const Node* figures = stacks->find(name.empty() ? "megatron" : core::lower(name)))
+      fill_in(software, *figures, shadowed);
   }
+  return shadowed;
 }
 
 std::string describe_profile(const Node& provenance) {

@@ -10,7 +10,8 @@ inline constexpr int profile_version = 1;
 
 /// Puts the figures of the profile that `cluster.calibration` names under the scenario's own keys, and leaves its
 /// provenance in the key's place, so that the resolved scenario needs no other file.
-void apply_profile(core::Node& scenario);
+/// Returns the profile's keys that the scenario sets itself.
+std::vector<std::string> apply_profile(core::Node& scenario);
 
 /// One line about the profile whose provenance this is.
 [[nodiscard]] std::string describe_profile(const core::Node& provenance);

@@ -30,7 +30,12 @@ class Resolver {
   explicit Resolver(Node document) : document_(std::move(document)) {}
 
   Scenario resolve() && {
-    attempt("cluster.calibration", [&] { apply_profile(document_); });
+    attempt("cluster.calibration", [&] {
+      if (const auto shadowed = apply_profile(document_); !shadowed.empty()) {
+        warn("cluster.calibration",
+             "the scenario sets " + core::join(shadowed, ", ") + " itself, which comes before the profile");
+      }
+    });
     attempt("exchange_rates", [&] { read_rates(); });
     reader_.read(document_, scenario_);
     if (reader_.clean("cluster") && reader_.clean("fabric")) build_cluster();

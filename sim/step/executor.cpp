@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <numeric>
 #include <utility>
@@ -51,6 +52,12 @@ struct Successors {
   std::vector<int> all;
   std::vector<int> awaited;
 };
+
+/// A block takes the longer of the device's time and the host's. Where they are close it takes up to a fifth more,
+/// since short kernels drain the queue before long ones refill it.
+Seconds host_wait(Seconds device, Seconds host) {
+  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), host.value() * host.value()))) - device;
+}
 
 /// The block that holds a rank's compute stream.
 struct Running {
@@ -244,8 +251,8 @@ class Executor {
                                  ? setup_.software.overlap_slowdown *
                                        std::min(beside, block_of(at).kernels.total() * operation_of(at).repeat)
                                  : Seconds{};
-    const Seconds host = std::max(
-        Seconds{}, graph_.blocks[operation_of(at).work].issue_time * operation_of(at).repeat - elapsed - slowdown);
+    const Seconds host =
+        host_wait(elapsed + slowdown, graph_.blocks[operation_of(at).work].issue_time * operation_of(at).repeat);
     running.split[Activity::overlap_slowdown] += slowdown;
     running.split[Activity::host] += host;
     if (slowdown + host < Seconds(1e-10)) return end_block(at);

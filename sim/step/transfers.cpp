@@ -65,7 +65,7 @@ void Transfers::start(const Plan& plan, int group, Engine::Callback then) {
   for (const auto& flow : flows) {
     links.clear();
     for (const int link : flow.links) links.push_back(engine_link(link));
-    engine_.send(links, flow.share * plan.pattern_bytes, flow_ended);
+    engine_.send(links, flow.share * plan.link_time * plan.pattern_bytes, flow_ended);
   }
 }
 

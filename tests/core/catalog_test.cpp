@@ -53,7 +53,7 @@ TEST_CASE("every catalog entry works in a scenario") {
     for (const auto& name : core::catalog::names(kind)) {
       INFO(kind << "/" << name);
       const Json result = run("{cluster: {nodes: 2}, jobs: [{model: gpt3-125m, precision: fp16, steps: 2}]}",
-                              {fmt::format("{}={}", key, name)});
+                              {fmt::format("{}={}", key, name), name == "cpu" ? "jobs.0.precision=fp32" : "seed=0"});
       CHECK(at(result, "jobs.0.step_time_s") > 0);
       CHECK(at(result, "energy.pue") >= 1);
     }

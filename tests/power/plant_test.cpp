@@ -36,7 +36,8 @@ TEST_CASE("the wet bulb matches the psychrometric chart") {
 
 TEST_CASE("a chiller's COP follows lift and load as the York YT's does") {
   const auto cop = [](double condenser_c, double load) {
-    return Watts(load) / compressor_power({.units = 1}, Watts(1), Watts(load), celsius(6.67), celsius(condenser_c + 7));
+    return Watts(load) /
+           power::compressor_power({.units = 1}, Watts(1), Watts(load), celsius(6.67), celsius(condenser_c + 7));
   };
   CHECK(cop(15, 1) == near(8.9, 0.15));
   CHECK(cop(29.4, 1) == near(5.9, 0.15));

@@ -119,7 +119,7 @@ TEST_CASE("d-mod-k gives a shift no shared link and ECMP collides by its seed") 
       cluster.fabric->route({node, 0}, {(node + 50) % 128, 0}, 0, path);
       for (const int link : path) ++flows[link];
     }
-    return std::pair(std::ranges::max(flows, {}, [](const auto& link) { return link.second; }).second, flows);
+    return std::pair(std::ranges::max_element(flows, {}, [](const auto& link) { return link.second; })->second, flows);
   };
   const std::string three_tiers = "fabric.switch.radix=8";
   CHECK(worst_sharing({"cluster.node.nics=1", three_tiers, "fabric.routing=d-mod-k"}).first == 1);

@@ -18,7 +18,7 @@ kernels:
   portable_attention_efficiency: 0.359
   attention_prologue: 282
 slow_spread: 0.003
-power: {limit: 700 W, idle: 90 W, memory_share: 0.8}
+power: {limit: 700 W, idle: 100 W, memory_share: 0.9}
 price: 29000 USD
 embodied: 164 kg
 on_demand: 6.88 USD/h

@@ -16,10 +16,10 @@ interconnect:
 per_rack: 4
 host:
   cpu_idle: 200 W
-  cpu_busy: 450 W
+  cpu_busy: 600 W
   dram: 160 W
   nic: 25 W
-  other: 450 W
+  other: 520 W
   storage: 100 W
   fan_share: 0.14
   supply_efficiency: 0.96
@@ -33,4 +33,5 @@ sources:
   host.embodied: second-hand, modelled host parts in SotaroKaneda/MLCarbon
   host.price, host.nic_price: estimate for 2025
   host.nic: second-hand, NVIDIA's ConnectX-7 manual
-  per_rack, host: estimate
+  host: estimate, set so that a node at full power draws the 7.4 kW metered in MLPerf Training v4.0
+  per_rack: estimate

@@ -2,17 +2,18 @@ description: Megatron-DeepSpeed of 2023
 gemm_speed: 1.02
 native_attention: false
 attention_speed: 1
-elementwise_passes: 1.16
-score_passes: 1.21
-loss_passes: 2.36
+elementwise_passes: 1.15
+score_passes: 1.15
+loss_passes: 3.43
 cast_passes: 0.6
-routing_passes: 2
-optimizer_passes: 1.07
+routing_passes: 3
+optimizer_passes: 0.879
 fused_accumulation: false
-kernel_call: 60.1 us
-collective_call: 37.6 us
-pass_overhead: 573 us
-step_overhead: 8.13 ms
+kernel_call: 57.9 us
+collective_call: 54 us
+routing_call: 2000 us
+pass_overhead: 417 us
+step_overhead: 6.08 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -20,7 +21,9 @@ overlap_input_gradient: false
 overlap_gradients: false
 overlap_parameters: false
 overlap_pipeline: false
-overlap_slowdown: 0.244
+overlap_slowdown: 0.241
+fabric_efficiency: 0.781
+context_imbalance: 0
 gradient_width: 2 B
 reduce_width: 2 B
 optimizer_state: 12 B
@@ -28,5 +31,5 @@ logit_width: 8 B
 activation_overhead: 1.05
 reserve: 3 GiB
 sources:
-  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
+  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, routing_call, fabric_efficiency, context_imbalance, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
   native_attention, fused_accumulation, jitter, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve: estimate

@@ -1,18 +1,19 @@
 description: Hugging Face's nanotron of 2024
-gemm_speed: 0.984
+gemm_speed: 0.988
 native_attention: false
 attention_speed: 1
-elementwise_passes: 4.88
-score_passes: 1.21
-loss_passes: 2.36
+elementwise_passes: 4.1
+score_passes: 1.15
+loss_passes: 3.43
 cast_passes: 0.6
-routing_passes: 2
-optimizer_passes: 1.07
+routing_passes: 3
+optimizer_passes: 0.879
 fused_accumulation: false
-kernel_call: 57.5 us
-collective_call: 37.6 us
-pass_overhead: 626 us
-step_overhead: 8.13 ms
+kernel_call: 48 us
+collective_call: 268 us
+routing_call: 2000 us
+pass_overhead: 1258.4594 us
+step_overhead: 6.08 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -20,13 +21,16 @@ overlap_input_gradient: true
 overlap_gradients: true
 overlap_parameters: false
 overlap_pipeline: false
-overlap_slowdown: 0.244
+overlap_slowdown: 0.241
+fabric_efficiency: 0.362
+context_imbalance: 0
+balance_stages: true
 gradient_width: 6 B
 reduce_width: 4 B
 optimizer_state: 12 B
 logit_width: 8 B
-activation_overhead: 1.05
+activation_overhead: 1.2
 reserve: 3 GiB
 sources:
-  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
-  native_attention, fused_accumulation, jitter, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve: estimate
+  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, routing_call, fabric_efficiency, context_imbalance, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
+  native_attention, fused_accumulation, jitter, balance_stages, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve: estimate

@@ -1,26 +1,29 @@
 description: torchtitan with FSDP2 and torch.compile
-gemm_speed: 0.984
+gemm_speed: 0.988
 native_attention: false
-attention_speed: 1
-elementwise_passes: 1.88
-score_passes: 1.21
+attention_speed: 0.761
+elementwise_passes: 1.66
+score_passes: 1.15
 loss_passes: 2
-cast_passes: 1.32
-routing_passes: 2
+cast_passes: 1.09
+routing_passes: 3
 optimizer_passes: 1.3
 fused_accumulation: false
 kernel_call: 30 us
-collective_call: 37.6 us
+collective_call: 54 us
+routing_call: 2000 us
 pass_overhead: 200 us
-step_overhead: 8.13 ms
+step_overhead: 6.08 ms
 jitter: 0.002
-tensor_overlap: 0.399
+tensor_overlap: 0.421
 context_overlap: 0.5
 overlap_input_gradient: false
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 0.244
+overlap_slowdown: 0.241
+fabric_efficiency: 0.781
+context_imbalance: 0.395
 gradient_width: 4 B
 reduce_width: 4 B
 optimizer_state: 10 B
@@ -29,5 +32,5 @@ activation_overhead: 1.05
 reserve: 3 GiB
 selective_by_operator: true
 sources:
-  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
+  gemm_speed, attention_speed, elementwise_passes, score_passes, loss_passes, cast_passes, routing_passes, optimizer_passes, kernel_call, collective_call, routing_call, fabric_efficiency, context_imbalance, pass_overhead, step_overhead, tensor_overlap, overlap_slowdown: estimate, fitted to published measurements (docs/validation.md)
   native_attention, fused_accumulation, jitter, context_overlap, overlap_input_gradient, overlap_gradients, overlap_parameters, overlap_pipeline, gradient_width, reduce_width, optimizer_state, logit_width, activation_overhead, reserve, selective_by_operator: estimate

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cublasLt.h>
+
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "gpu/kernels.hpp"
+
+namespace racktwin::bench {
+
+/// A cuBLASLt product on random data, in the layout of a linear layer's forward pass.
+class Gemm {
+ public:
+  Gemm(const Device& device, const std::string& precision, Shape shape);
+
+  [[nodiscard]] bool is_supported() const { return algorithms_ > 0; }
+  void enqueue() const;
+  void verify() const;
+
+ private:
+  template <class Handle>
+  using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cublasStatus_t (*)(Handle)>;
+
+  [[nodiscard]] static Owned<cublasLtMatrixLayout_t> layout(Element element, std::int64_t rows, std::int64_t columns);
+
+  const Device& device_;
+  Shape shape_;
+  Element operands_;
+  Element result_;
+  Memory left_;
+  Memory right_;
+  Memory product_;
+  Memory workspace_;
+  Owned<cublasLtHandle_t> library_{nullptr, cublasLtDestroy};
+  Owned<cublasLtMatmulDesc_t> operation_{nullptr, cublasLtMatmulDescDestroy};
+  Owned<cublasLtMatrixLayout_t> left_layout_;
+  Owned<cublasLtMatrixLayout_t> right_layout_;
+  Owned<cublasLtMatrixLayout_t> product_layout_;
+  cublasLtMatmulHeuristicResult_t choice_{};
+  int algorithms_ = 0;
+};
+
+/// A product that keeps the tensor cores busy for about a millisecond.
+inline constexpr Shape busy_shape{8192, 8192, 4096};
+
+void add_gemms(Session& session, const Device& device);
+
+}  // namespace racktwin::bench
