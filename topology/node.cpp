@@ -22,7 +22,8 @@ void default_to_usual_node(core::Node& node) {
     node.put("gpu", gpu);
     node.erase("preset");
   }
-  if (node.find("preset") != nullptr || !names_a_gpu(node.find("gpu"))) return;
+  const bool described_whole = node.find("name") != nullptr && node.find("interconnect") != nullptr;
+  if (described_whole || node.find("preset") != nullptr || !names_a_gpu(node.find("gpu"))) return;
   core::Node gpu = *node.find("gpu");
   std::string usual = "dgx-h100";  // For a GPU that names none, and so that a misspelt GPU gets one error and no more.
   if (core::catalog::has("gpus", gpu.kind == core::Node::Kind::map ? gpu.text_of("preset") : gpu.text)) {

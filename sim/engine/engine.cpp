@@ -12,6 +12,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/error.hpp"
+
 namespace racktwin::sim {
 namespace {
 
@@ -21,7 +23,7 @@ using simgrid::kernel::timer::Timer;
 
 void require_sane(double value) {
   if (!(value >= 0 && value < 1e19))
-    throw std::range_error("a time or size is out of range; check the scenario's units");
+    throw core::InputError({}, "a time or size is out of range; check the scenario's units");
 }
 
 }  // namespace

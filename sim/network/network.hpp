@@ -27,6 +27,7 @@ struct RoutedFlow {
 /// The load on the fabric while all of a communicator's groups run one pattern.
 struct Footprint {
   std::vector<std::pair<int, double>> loads;  // Bytes on a link for each byte of the pattern, by link.
+  std::vector<int> flows;                     // How many cross each of those links.
   int limiting_link = -1;                     // -1 where nothing crosses the fabric.
   Bandwidth rate;                             // Of the pattern, which moves in lock-step at its slowest link's pace.
 };

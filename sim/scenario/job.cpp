@@ -79,6 +79,21 @@ void complete_training(Job& job, const Cluster& cluster, Conflicts& found) {
   training.input_rate = std::min(training.input_rate.value_or(from_disk), from_disk);
 }
 
+/// A length given on the command line replaces the file's, whether in tokens or in steps.
+void choose_length(Job& job, core::Node& written, Conflicts& found) {
+  if (!job.tokens || !job.steps) return;
+  const auto is_override = [&](const char* key) { return written.nearest(key).where.file.starts_with("--set "); };
+  if (is_override("tokens") == is_override("steps")) {
+    found.push_back({"steps", "give tokens or steps, not both"});
+  } else if (is_override("steps")) {
+    job.tokens.reset();
+    written.erase("tokens");
+  } else {
+    job.steps.reset();
+    written.erase("steps");
+  }
+}
+
 /// Keys that would do nothing are errors. Sections that the reader filled in by default have no line of their own.
 void refuse_unused(const Job& job, core::Node& written, Conflicts& found) {
   core::Names unused;
@@ -130,8 +145,7 @@ std::vector<core::Conflict> complete(Job& job, core::Node& written, const Cluste
   const bool replays = !job.trace_path.absolute.empty();
   if ((job.model ? 1 : 0) + (replays ? 1 : 0) + (job.duration ? 1 : 0) != 1)
     return {{"", "give exactly one of model, trace and duration"}};
-  if (job.tokens && job.steps)
-    found.push_back({"steps", "give tokens or steps, not both; --set can clear one with tokens=null"});
+  choose_length(job, written, found);
   refuse_unused(job, written, found);
   job.training.gpus = *(job.gpus = job.gpus.value_or(cluster.gpus()));
   if (*job.gpus > cluster.gpus()) {

@@ -2,10 +2,17 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "core/arithmetic.hpp"
 
 namespace racktwin::sim {
+namespace {
+
+constexpr int most_parts = 16;      // Of one source's folded flow on one link.
+constexpr int outside_blocks = -1;  // In place of a program, for a link that collectives beside the blocks use.
+
+}  // namespace
 
 Transfers::Transfers(const StepSetup& setup, const Prices& prices, Engine& engine) : setup_(setup), engine_(engine) {
   if (setup.fidelity == Fidelity::folded && !prices.traffic().empty()) fold(prices);
@@ -23,12 +30,33 @@ void Transfers::fold(const Prices& prices) {
     for (const auto& [link, share] : print.loads) busiest = busy[link] > busy[busiest] * (1 + 1e-9) ? link : busiest;
     kept[print.limiting_link] = kept[busiest] = true;
   }
-  for (const auto& [source, bytes] : prices.traffic()) {
-    for (const auto& [link, share] : network.footprint(source.first, source.second).loads) {
-      if (kept[link]) folded_[source].push_back({{link}, share});
+  // A link is shared out flow by flow, so each source keeps the proportion of the link's flows that it really has.
+  std::unordered_map<int, int> unit_on;
+  const auto each_kept_link = [&](const auto& visit) {
+    for (const auto& [source, bytes] : prices.traffic()) {
+      const Footprint& print = network.footprint(source.first, source.second);
+      for (std::size_t i = 0; i < print.loads.size(); ++i) {
+        if (kept[print.loads[i].first]) visit(source, print.loads[i].first, print.loads[i].second, print.flows[i]);
+      }
+    }
+  };
+  each_kept_link(
+      [&](auto /*source*/, int link, double /*share*/, int flows) { unit_on[link] = std::gcd(unit_on[link], flows); });
+  each_kept_link([&](auto source, int link, double share, int flows) {
+    const int parts = std::min(flows / unit_on[link], most_parts);
+    folded_[source].insert(folded_[source].end(), parts, {{link}, share / parts});
+  });
+  std::unordered_map<int, int> program_on;
+  for (const auto& program : setup_.graph.programs) {
+    for (const auto& exchange : setup_.graph.exchanges) {
+      if (exchange.communicator >= core::count_of(program.communicators)) continue;
+      for (const Pattern pattern : {Pattern::ring, Pattern::tree, Pattern::all_to_all}) {
+        const auto flows = folded_.find({program.communicators[exchange.communicator], pattern});
+        if (flows == folded_.end()) continue;
+        for (const auto& flow : flows->second) program_on[flow.links.front()] = outside_blocks;
+      }
     }
   }
-  std::unordered_map<int, int> program_on;
   for (int program = 0; program < core::count_of(setup_.graph.programs); ++program) {
     for (const auto& [work, block] : prices.blocks_of(program)) {
       for (const auto& exchange : block.remote) {

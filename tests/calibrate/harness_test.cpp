@@ -32,7 +32,7 @@ TEST_CASE("repeats stop early when quiet and go on when noisy") {
   const auto noisy = repeat(rule, [&] { return Duration(dice.real(0.9, 1.1)); });
   CHECK((noisy.samples > 200 && noisy.samples < 500));
   CHECK(noisy.median.count() == near(1, 0.015));
-  CHECK(repeat({.budget = Duration(10)}, [&] { return Duration(dice.real(0.5, 1.5)); }).samples < 14);
+  CHECK(bench::repeat({.budget = Duration(10)}, [&] { return Duration(dice.real(0.5, 1.5)); }).samples < 14);
 }
 
 TEST_CASE("the sweeps stay within their limits and suit fp8") {

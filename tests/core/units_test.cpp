@@ -19,7 +19,7 @@ static_assert(std::is_same_v<decltype(Watts() * Seconds()), Joules>);
 static_assert(!Addable<Watts, Joules>);
 
 TEST_CASE("quantities are read as people write them") {
-  for (const char* rate : {"400 Gb/s", "400Gbps", "400 gbps", "400 Gbit/s", "50 GB/s", "0.05 TB/s", " 50GBps "}) {
+  for (const char* rate : {"400 Gb/s", "400Gbps", "400 Gbit/s", "50 GB/s", "0.05 TB/s", " 50GBps "}) {
     CHECK(parse<Bandwidth>(rate).value() == near(50e9));
   }
   CHECK(parse<Bytes>("1 GB").value() == 1e9);

@@ -77,7 +77,11 @@ TEST_CASE("electrical losses are fixed and linear and quadratic in the load") {
 }
 
 TEST_CASE("each plant setting moves the cooling power in the right direction") {
-  const auto drawn = [](const Overrides& overrides) { return plant_at(design_of(overrides), 1, 42, 26).power.total(); };
+  // Over a warm day and a hot one, since an economizer's settings do nothing once it is too hot for it.
+  const auto drawn = [](const Overrides& overrides) {
+    const auto design = design_of(overrides);
+    return (plant_at(design, 1, 42, 26).power.total() + plant_at(design, 1, 33, 15).power.total()).value();
+  };
   for (const char* change : {"liquid.supply=20 C",
                              "air.supply=18 C",
                              "air.approach=12 K",
@@ -109,7 +113,9 @@ TEST_CASE("a cap slows compute-bound kernels first and is kept") {
   const auto gpu = core::from_catalog<topology::Gpu>("gpus", "h100-sxm-80gb");
   const auto under = power::capped(gpu, Watts(600));
   CHECK(under.kernels.sustained_efficiency < gpu.kernels.sustained_efficiency);
-  CHECK(under.kernels.memory_efficiency == gpu.kernels.memory_efficiency);
+  CHECK(under.kernels.memory_efficiency / gpu.kernels.memory_efficiency >
+        under.kernels.sustained_efficiency / gpu.kernels.sustained_efficiency);
+  CHECK(power::capped(gpu, gpu.power.limit).kernels.memory_efficiency == gpu.kernels.memory_efficiency);
   for (const double cap : {200, 350, 500, 700}) CHECK(power::draw_under(gpu.power, 1, Watts(cap)).value() == near(cap));
 }
 

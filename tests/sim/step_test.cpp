@@ -181,6 +181,7 @@ TEST_CASE("jobs that share up-links slow each other and packed ones do not") {
 
 TEST_CASE("the hot link names its tier and its traffic") {
   const Json hot = run(example(), {"fabric.oversubscription=15", "jobs.0.parallelism={zero: 3, pipeline: 1}",
+                                   "jobs.0.software={preset: nemo, fabric_efficiency: 1}",
                                    "jobs.0.placement=spread"})["fabric"]["hot_links"][1];
   CHECK(hot["tier"] == "leaf-spine");
   CHECK(hot["traffic"] == "data parallelism of stage 0");

@@ -9,12 +9,12 @@ kernels:
   launch: 2.7 us
   memory_efficiency: 0.8
   gemm_efficiency: 0.84
-  sustained_efficiency: 0.607
+  sustained_efficiency: 0.606
   fp8_efficiency: 0.95
   boost_time: 0.5 ms
   tile_prologue: 200
   tile_reuse: 20
-  attention_efficiency: 0.45
+  attention_efficiency: 0.453
   portable_attention_efficiency: 0.2
   attention_prologue: 500
 slow_spread: 0.003

@@ -2,18 +2,18 @@ description: Megatron-DeepSpeed of 2023
 gemm_speed: 1.02
 native_attention: false
 attention_speed: 1
-elementwise_passes: 1.15
+elementwise_passes: 1.16
 score_passes: 1.15
-loss_passes: 3.43
+loss_passes: 3.42
 cast_passes: 0.6
 routing_passes: 3
-optimizer_passes: 0.879
+optimizer_passes: 0.87
 fused_accumulation: false
-kernel_call: 57.9 us
-collective_call: 54 us
+kernel_call: 57.8 us
+collective_call: 54.2 us
 routing_call: 2000 us
-pass_overhead: 417 us
-step_overhead: 6.08 ms
+pass_overhead: 415 us
+step_overhead: 6.17 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -21,8 +21,8 @@ overlap_input_gradient: false
 overlap_gradients: false
 overlap_parameters: false
 overlap_pipeline: false
-overlap_slowdown: 0.241
-fabric_efficiency: 0.781
+overlap_slowdown: 0.238
+fabric_efficiency: 0.785
 context_imbalance: 0
 gradient_width: 2 B
 reduce_width: 2 B

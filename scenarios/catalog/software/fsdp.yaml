@@ -4,16 +4,16 @@ native_attention: false
 attention_speed: 0.506
 elementwise_passes: 2.18
 score_passes: 1.15
-loss_passes: 3.43
+loss_passes: 3.42
 cast_passes: 0.6
 routing_passes: 3
-optimizer_passes: 0.879
+optimizer_passes: 0.87
 fused_accumulation: false
-kernel_call: 48 us
-collective_call: 54 us
+kernel_call: 45.6 us
+collective_call: 54.2 us
 routing_call: 2000 us
 pass_overhead: 200 us
-step_overhead: 6.08 ms
+step_overhead: 6.17 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -21,8 +21,8 @@ overlap_input_gradient: false
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: false
-overlap_slowdown: 0.241
-fabric_efficiency: 0.781
+overlap_slowdown: 0.238
+fabric_efficiency: 0.785
 context_imbalance: 0
 gradient_width: 2 B
 reduce_width: 2 B

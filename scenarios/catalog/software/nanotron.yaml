@@ -2,18 +2,18 @@ description: Hugging Face's nanotron of 2024
 gemm_speed: 0.988
 native_attention: false
 attention_speed: 1
-elementwise_passes: 4.1
+elementwise_passes: 4.12
 score_passes: 1.15
-loss_passes: 3.43
+loss_passes: 3.42
 cast_passes: 0.6
 routing_passes: 3
-optimizer_passes: 0.879
+optimizer_passes: 0.87
 fused_accumulation: false
-kernel_call: 48 us
-collective_call: 268 us
+kernel_call: 45.6 us
+collective_call: 275 us
 routing_call: 2000 us
-pass_overhead: 1258.4594 us
-step_overhead: 6.08 ms
+pass_overhead: 1169.931 us
+step_overhead: 6.17 ms
 jitter: 0.002
 tensor_overlap: 0
 context_overlap: 0
@@ -21,8 +21,8 @@ overlap_input_gradient: true
 overlap_gradients: true
 overlap_parameters: false
 overlap_pipeline: false
-overlap_slowdown: 0.241
-fabric_efficiency: 0.362
+overlap_slowdown: 0.238
+fabric_efficiency: 0.36
 context_imbalance: 0
 balance_stages: true
 gradient_width: 6 B

@@ -1,28 +1,28 @@
 description: NVIDIA NeMo of 2024 and 2025, as tuned for its benchmarks
-gemm_speed: 0.97
+gemm_speed: 0.969
 native_attention: true
 attention_speed: 0.911
-elementwise_passes: 1.38
+elementwise_passes: 1.37
 score_passes: 1.15
 loss_passes: 3
-cast_passes: 0.669
-routing_passes: 3
+cast_passes: 0.665
+routing_passes: 2.89
 optimizer_passes: 1.3
 fused_accumulation: true
-kernel_call: 41.6 us
-collective_call: 54 us
-routing_call: 987 us
+kernel_call: 41 us
+collective_call: 54.2 us
+routing_call: 973 us
 pass_overhead: 450 us
-step_overhead: 6.08 ms
+step_overhead: 6.17 ms
 jitter: 0.002
-tensor_overlap: 0.762
-context_overlap: 0.783
+tensor_overlap: 0.764
+context_overlap: 0.791
 overlap_input_gradient: true
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 0.241
-fabric_efficiency: 0.781
+overlap_slowdown: 0.238
+fabric_efficiency: 0.785
 context_imbalance: 0
 gradient_width: 2 B
 reduce_width: 2 B

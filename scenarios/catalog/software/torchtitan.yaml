@@ -1,8 +1,8 @@
 description: torchtitan with FSDP2 and torch.compile
 gemm_speed: 0.988
 native_attention: false
-attention_speed: 0.761
-elementwise_passes: 1.66
+attention_speed: 0.758
+elementwise_passes: 1.64
 score_passes: 1.15
 loss_passes: 2
 cast_passes: 1.09
@@ -10,20 +10,20 @@ routing_passes: 3
 optimizer_passes: 1.3
 fused_accumulation: false
 kernel_call: 30 us
-collective_call: 54 us
+collective_call: 54.2 us
 routing_call: 2000 us
 pass_overhead: 200 us
-step_overhead: 6.08 ms
+step_overhead: 6.17 ms
 jitter: 0.002
-tensor_overlap: 0.421
+tensor_overlap: 0.419
 context_overlap: 0.5
 overlap_input_gradient: false
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 0.241
-fabric_efficiency: 0.781
-context_imbalance: 0.395
+overlap_slowdown: 0.238
+fabric_efficiency: 0.785
+context_imbalance: 0.387
 gradient_width: 4 B
 reduce_width: 4 B
 optimizer_state: 10 B
