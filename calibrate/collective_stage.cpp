@@ -15,6 +15,7 @@ struct Prediction {
   Seconds measured;
   Seconds predicted;
   sim::GroupShape shape;
+  sim::Algorithm algorithm;
 };
 
 /// For every size of every sweep, in order.
@@ -24,7 +25,7 @@ std::vector<Prediction> predict_all(const std::vector<Sweep>& sweeps, const Tuna
     sim::GroupShape shape;
     const auto plans = sim::plan_collective_test(tunables.applied_to(*sweep.scenario), sweep.test, shape);
     for (std::size_t i = 0; i < plans.size(); ++i)
-      predictions.push_back({&sweep, sweep.test.sizes[i], sweep.times[i], plans[i].time(), shape});
+      predictions.push_back({&sweep, sweep.test.sizes[i], sweep.times[i], plans[i].time(), shape, plans[i].algorithm});
   }
   return predictions;
 }
@@ -60,6 +61,14 @@ void add_corrections(const std::vector<Sweep>& sweeps, Tunables& tunables, const
   }
 }
 
+/// Whether some sweep still runs `algorithm` at its largest size, where bandwidth alone sets the time.
+bool shows_bandwidth_of(sim::Algorithm algorithm, const std::vector<Sweep>& sweeps) {
+  if (sweeps.empty()) return false;
+  return std::ranges::any_of(predict_all(sweeps, Tunables::of(*sweeps.front().scenario)), [&](const Prediction& at) {
+    return at.algorithm == algorithm && at.size >= large_message && at.size == std::ranges::max(at.sweep->test.sizes);
+  });
+}
+
 }  // namespace
 
 std::optional<double> share_of_expected(const Sweep& sweep) {
@@ -73,6 +82,12 @@ std::optional<double> share_of_expected(const Sweep& sweep) {
 
 Stage collective_stage(const std::vector<Sweep>& sweeps) {
   Stage stage{.name = "collectives", .section = "hardware", .parameters = collective_parameters()};
+  // Fitted to middling sizes alone, a tree's bandwidth would take up their latency, and spoil other node counts.
+  for (const auto& [key, algorithm] : {std::pair{"collectives.tree_efficiency", sim::Algorithm::tree},
+                                       {"collectives.nvls_tree_efficiency", sim::Algorithm::nvls_tree}}) {
+    if (!shows_bandwidth_of(algorithm, sweeps))
+      std::ranges::find(stage.parameters, key, &Parameter::key)->set = [](Tunables& /*unchanged*/, double /*value*/) {};
+  }
   for (const Sweep& sweep : sweeps) {
     for (const Seconds time : sweep.times) stage.measured.push_back(time.value());
   }

@@ -53,7 +53,10 @@ std::shared_ptr<const sim::Scenario> Subject::hardware_with(const std::vector<st
 void read_evidence(const std::string& path, const Subject& subject, Evidence& evidence) {
   const std::string text = core::read_text(path);
   const std::string plain = core::lower(text);
-  if (core::contains(plain, "out-of-place") || core::contains(plain, "#wrong") || core::contains(plain, " busbw "))
+  const auto says = [&](const char* words) { return core::contains(plain, words); };
+  // A table's notes may use a log's words, but no log has a table's column names.
+  const bool is_table = says("size_bytes") || says("time_us") || says("step_time_s");
+  if (!is_table && (says("out-of-place") || says("#wrong") || says(" busbw ")))
     return read_log(path, subject, evidence);
   const core::Table table = core::parse_table(text, path, holds_figures);
   if (table.rows.empty())
@@ -63,7 +66,7 @@ void read_evidence(const std::string& path, const Subject& subject, Evidence& ev
   if (has("m") && has("n") && has("k")) return read_gemm_table(table, subject, evidence);
   if (has("collective")) return read_collective_table(table, subject, evidence);
   if (has("step_time_s")) return read_step_table(table, subject, evidence);
-  if (core::contains(plain, "power.draw")) return read_power_log(table, subject, evidence);
+  if (says("power.draw")) return read_power_log(table, subject, evidence);
   throw core::InputError({path, table.header.line},
                          "is no file that racktwin fits to; give its own measurements, an nccl-tests log, `nvidia-smi "
                          "--query-gpu=power.draw,utilization.gpu "

@@ -90,16 +90,23 @@ std::vector<Row> parse_rows(const std::string& text, char separator) {
 }
 
 char detect_separator(const std::string& text) {
-  // Decimal commas also split rows evenly, so on a tie the comma loses.
+  // Decimal commas also split rows, so the comma must split twice as many rows as a rival, or into twice as many cells.
   const std::string sample = text.substr(0, 1 << 14);
   char best = ',';
-  int best_agreement = 0;
+  int best_rows = 0;
+  int best_cells = 0;
   for (const char separator : {';', '\t', '|', ','}) {
     int rows = 0;
-    for (const auto& row : parse_rows(sample, separator)) rows += row.cells.size() > 1 ? 1 : 0;
-    if (rows > (separator == ',' ? 2 : 1) * best_agreement) {
+    int cells = 0;
+    for (const auto& row : parse_rows(sample, separator)) {
+      if (row.cells.size() < 2) continue;
+      ++rows;
+      cells += count_of(row.cells);
+    }
+    if (separator == ',' ? rows > 2 * best_rows || cells > 2 * best_cells : rows > best_rows) {
       best = separator;
-      best_agreement = rows;
+      best_rows = rows;
+      best_cells = cells;
     }
   }
   return best;

@@ -44,7 +44,7 @@ inline const std::string ideal =
 /// Shows both texts when it fails.
 #define CHECK_SAYS(text, part)                           \
   do {                                                   \
-    const std::string checked_text = (text);             \
+    const std::string& checked_text = (text);            \
     INFO(checked_text);                                  \
     CHECK(racktwin::core::contains(checked_text, part)); \
   } while (false)

@@ -56,16 +56,19 @@ def gemm_times(flags: Any, rows: list[Row]) -> list[float]:
 
 
 def main() -> None:
-    runs = grouped("collectives.csv", lambda row: row["run"])
+    runs = {name: rows for name, rows in grouped("collectives.csv", lambda row: row["run"]).items() if len(rows) >= 4}
     halves = scoring.in_parallel(lambda rows: errors(rows[::2], cluster_of(rows), rows[1::2], collective_times), list(runs.values()))
     above = {name: f"{error:.1%}" for name, error in zip(runs, halves) if error > 0.06}
     print(f"Every other size, {len(halves)} sweeps: median {median(halves):.1%}; above 6%: {above}")
+    across = []
     for name, rows in runs.items():
         for other, others in runs.items():
             same_cluster = all(rows[0][key] == others[0][key] for key in ("source", "gpu", "gpus_per_node", "collective"))
             if same_cluster and other != name and int(rows[0]["nodes"]) >= 4:
                 large = [row for row in others if int(row["size_bytes"]) >= 64 << 20]
-                print(f"{name} predicts {other}: {errors(rows, cluster_of(rows), large, collective_times):.1%}")
+                across.append(errors(rows, cluster_of(rows), large, collective_times))
+                print(f"{name} predicts {other}: {across[-1]:.1%}")
+    print(f"Other node counts, {len(across)} pairs: median {median(across):.1%}; {sum(error <= 0.08 for error in across)} within 8%")
     for name, rows in grouped("gemm.csv", lambda row: f"{row['source']} {row['gpu']}").items():
         if len(rows) >= 6:
             print(f"{name}, half of {len(rows)} GEMMs: {errors(rows[::2], {'cluster': {'node': rows[0]['gpu']}}, rows[1::2], gemm_times):.1%}")

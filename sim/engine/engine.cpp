@@ -2,6 +2,7 @@
 // no context switches.
 #include "sim/engine/engine.hpp"
 
+#include <cmath>
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/kernel/routing/NetZoneImpl.hpp>
 #include <simgrid/s4u/Comm.hpp>
@@ -129,7 +130,7 @@ void Engine::send(const std::vector<int>& links, Bytes size, Callback then) {
   platform_.root->route.clear();
   for (const int link : links) platform_.root->route.push_back(platform_.links[link]->get_impl());
   const s4u::CommPtr flow =
-      s4u::Comm::sendto_async(platform_.source, platform_.sink, static_cast<std::uint64_t>(size.value() + 0.5));
+      s4u::Comm::sendto_async(platform_.source, platform_.sink, static_cast<std::uint64_t>(std::round(size.value())));
   platform_.flows.emplace(flow.get(), std::pair(flow, std::move(then)));
 }
 
