@@ -129,10 +129,19 @@ void drop_footer(Table& table) {
   }
 }
 
+/// A series can open with rows whose values are missing. They have times, so they are data and not the header.
+Table parse_from_first_time(const std::string& text, const std::string& file) {
+  const auto rows = parse_rows(text, detect_separator(text));
+  auto first = std::ranges::find_if(rows, is_data);
+  if (first == rows.end()) return {.file = file};
+  while (first != rows.begin() && std::ranges::any_of(std::prev(first)->cells, is_stamp)) --first;
+  return parse_table(text, file, [&](const Row& row) { return row.cells == first->cells; });
+}
+
 }  // namespace
 
 TimedTable parse_timed_table(const std::string& text, const std::string& file, const SeriesHints& hints) {
-  TimedTable timed{.table = parse_table(text, file, is_data)};
+  TimedTable timed{.table = parse_from_first_time(text, file)};
   Table& table = timed.table;
   drop_superseded_rows(table);
   drop_footer(table);

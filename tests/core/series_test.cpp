@@ -59,6 +59,12 @@ TEST_CASE("what cannot be settled in a series is refused with its line") {
   CHECK_SAYS(complaint([] { listed("t,v\n2024-01-01,1\n2024-13-01,2\n"); }), "s.csv:3");
 }
 
+TEST_CASE("a missing first value does not displace the header") {
+  const auto timed = core::parse_timed_table("t,lb/MWh\n2024-01-01,n/a\n2024-01-02,900\n", "s.csv", {});
+  CHECK(timed.table.header.line == 1);
+  CHECK(timed.table.rows.size() == 2);
+}
+
 TEST_CASE("a gap holds the value before it and a short series repeats") {
   const auto series =
       series_of("t,v\n2024-01-01T00:00Z,1\n2024-01-01T01:00Z,2\n2024-01-01T02:00Z,\n2024-01-01T03:00Z,4\n");
