@@ -53,6 +53,17 @@ std::string collective_table(const Overrides& truth, const std::function<double(
 
 }  // namespace
 
+TEST_CASE("a table whose notes use a log's words is read as a table") {
+  const Folder folder;
+  const calibrate::Subject subject{core::parse_document(four_nodes, "run.yaml"), scenario_of(four_nodes)};
+  calibrate::Evidence evidence;
+  read_evidence(
+      folder.write("data.csv", "collective,nodes,size_bytes,time_us,notes\nall_reduce,4,1024,40,out-of-place; cold\n"),
+      subject, evidence);
+  REQUIRE(evidence.sweeps.size() == 1);
+  CHECK(evidence.sweeps.front().times.at(0).value() == near(40e-6));
+}
+
 TEST_CASE("known kernel figures are recovered from noisy measurements with outliers") {
   const auto truth = scenario_of(four_nodes, {"cluster.node.gpu.kernels={launch: 9 us, memory_efficiency: 0.6, "
                                               "gemm_efficiency: 0.74, sustained_efficiency: 0.62}"})

@@ -63,6 +63,12 @@ TEST_CASE("one GPU, one node and odd node counts give finite figures") {
   }
 }
 
+TEST_CASE("a length on the command line replaces the file's") {
+  const auto job = scenario_of(example(), {"jobs.0.steps=10"}).jobs.front();
+  CHECK((job.steps == 10 && !job.tokens));
+  CHECK_SAYS(refusal(example(), {"jobs.0.steps=10", "jobs.0.tokens=1M"}), "not both");
+}
+
 TEST_CASE("no value of any number in the example gets past the checks to break a model") {
   const auto resolved =
       scenario_of(example(), {"cluster.nodes=4", "jobs.0={batch: {global: 4}, tokens: 1M, model: {layers: 20}}"})
