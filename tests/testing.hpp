@@ -42,11 +42,11 @@ inline const std::string ideal =
 [[nodiscard]] std::string refusal(const std::string& yaml, const Overrides& overrides = {});
 
 /// Shows both texts when it fails.
-#define CHECK_SAYS(text, part)                           \
-  do {                                                   \
-    const std::string& checked_text = (text);            \
-    INFO(checked_text);                                  \
-    CHECK(racktwin::core::contains(checked_text, part)); \
+#define CHECK_SAYS(text, part)                               \
+  do {                                                       \
+    const std::string checked_text = std::string() + (text); \
+    INFO(checked_text);                                      \
+    CHECK(racktwin::core::contains(checked_text, part));     \
   } while (false)
 
 /// A folder that is removed with its content at the end of the test.
