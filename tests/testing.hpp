@@ -41,12 +41,15 @@ inline const std::string ideal =
 [[nodiscard]] std::string complaint(const std::function<void()>& action);
 [[nodiscard]] std::string refusal(const std::string& yaml, const Overrides& overrides = {});
 
+/// The text may belong to a temporary.
+[[nodiscard]] inline std::string copy_of(const std::string& text) { return text; }
+
 /// Shows both texts when it fails.
-#define CHECK_SAYS(text, part)                               \
-  do {                                                       \
-    const std::string checked_text = std::string() + (text); \
-    INFO(checked_text);                                      \
-    CHECK(racktwin::core::contains(checked_text, part));     \
+#define CHECK_SAYS(text, part)                                         \
+  do {                                                                 \
+    const std::string checked_text = racktwin::testing::copy_of(text); \
+    INFO(checked_text);                                                \
+    CHECK(racktwin::core::contains(checked_text, part));               \
   } while (false)
 
 /// A folder that is removed with its content at the end of the test.
