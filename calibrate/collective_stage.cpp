@@ -62,9 +62,8 @@ void add_corrections(const std::vector<Sweep>& sweeps, Tunables& tunables, const
 }
 
 /// Whether some sweep still runs `algorithm` at its largest size, where bandwidth alone sets the time.
-bool shows_bandwidth_of(sim::Algorithm algorithm, const std::vector<Sweep>& sweeps) {
-  if (sweeps.empty()) return false;
-  return std::ranges::any_of(predict_all(sweeps, Tunables::of(*sweeps.front().scenario)), [&](const Prediction& at) {
+bool shows_bandwidth_of(sim::Algorithm algorithm, const std::vector<Prediction>& predictions) {
+  return std::ranges::any_of(predictions, [&](const Prediction& at) {
     return at.algorithm == algorithm && at.size >= large_message && at.size == std::ranges::max(at.sweep->test.sizes);
   });
 }
@@ -82,10 +81,12 @@ std::optional<double> share_of_expected(const Sweep& sweep) {
 
 Stage collective_stage(const std::vector<Sweep>& sweeps) {
   Stage stage{.name = "collectives", .section = "hardware", .parameters = collective_parameters()};
+  const auto unfitted =
+      sweeps.empty() ? std::vector<Prediction>{} : predict_all(sweeps, Tunables::of(*sweeps.front().scenario));
   // Fitted to middling sizes alone, a tree's bandwidth would take up their latency, and spoil other node counts.
   for (const auto& [key, algorithm] : {std::pair{"collectives.tree_efficiency", sim::Algorithm::tree},
                                        {"collectives.nvls_tree_efficiency", sim::Algorithm::nvls_tree}}) {
-    if (!shows_bandwidth_of(algorithm, sweeps))
+    if (!shows_bandwidth_of(algorithm, unfitted))
       std::ranges::find(stage.parameters, key, &Parameter::key)->set = [](Tunables& /*unchanged*/, double /*value*/) {};
   }
   for (const Sweep& sweep : sweeps) {

@@ -112,10 +112,13 @@ char detect_separator(const std::string& text) {
   return best;
 }
 
-Table parse_table(const std::string& text, const std::string& file, const std::function<bool(const Row&)>& is_data) {
+Table split_table(const std::string& text, const std::string& file) {
   Table table{.file = file, .separator = detect_separator(text)};
   table.rows = parse_rows(text, table.separator);
-  const auto first = std::ranges::find_if(table.rows, is_data);
+  return table;
+}
+
+void take_header(Table& table, std::vector<Row>::iterator first) {
   for (auto row = table.rows.begin(); row != first; ++row) {
     if (filled(*row) >= std::min(filled(table.header), first == table.rows.end() ? 2 : filled(*first)))
       table.header = *row;
@@ -125,11 +128,16 @@ Table parse_table(const std::string& text, const std::string& file, const std::f
   for (const auto& row : table.rows) {
     for (int extra = count_of(table.header.cells); table.header.line > 0 && extra < count_of(row.cells); ++extra) {
       if (row.cells[extra].empty()) continue;
-      throw InputError({file, row.line},
+      throw InputError({table.file, row.line},
                        "this row has more cells than the header; if its numbers hold commas, quote "
                        "them or separate the cells with semicolons");
     }
   }
+}
+
+Table parse_table(const std::string& text, const std::string& file, const std::function<bool(const Row&)>& is_data) {
+  Table table = split_table(text, file);
+  take_header(table, std::ranges::find_if(table.rows, is_data));
   return table;
 }
 

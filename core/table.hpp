@@ -39,6 +39,11 @@ struct Table {
 [[nodiscard]] Table parse_table(const std::string& text, const std::string& file,
                                 const std::function<bool(const Row&)>& is_data);
 
+/// Splits `text` into rows, and leaves them all in `rows`.
+[[nodiscard]] Table split_table(const std::string& text, const std::string& file);
+/// Keeps the rows from `first`, and takes the header from those above it, as `parse_table` does.
+void take_header(Table& table, std::vector<Row>::iterator first);
+
 /// Lower case, with each run of other characters as one space: "Carbon_Intensity (g)" gives "carbon intensity g".
 [[nodiscard]] std::string plain_words(const std::string& header);
 

@@ -131,11 +131,12 @@ void drop_footer(Table& table) {
 
 /// A series can open with rows whose values are missing. They have times, so they are data and not the header.
 Table parse_from_first_time(const std::string& text, const std::string& file) {
-  const auto rows = parse_rows(text, detect_separator(text));
-  auto first = std::ranges::find_if(rows, is_data);
-  if (first == rows.end()) return {.file = file};
-  while (first != rows.begin() && std::ranges::any_of(std::prev(first)->cells, is_stamp)) --first;
-  return parse_table(text, file, [&](const Row& row) { return row.cells == first->cells; });
+  Table table = split_table(text, file);
+  auto first = std::ranges::find_if(table.rows, is_data);
+  if (first == table.rows.end()) return {.file = file};
+  while (first != table.rows.begin() && std::ranges::any_of(std::prev(first)->cells, is_stamp)) --first;
+  take_header(table, first);
+  return table;
 }
 
 }  // namespace

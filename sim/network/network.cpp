@@ -56,21 +56,21 @@ const Footprint& Network::footprint(int communicator, Pattern pattern) {
   Footprint& print = found->second;
   if (!is_new || shape(communicator).domains == 1) return print;
   scratch_.resize(cluster.fabric->links().size());
-  std::vector<int> flows_on(scratch_.size());
+  scratch_flows_.resize(scratch_.size());
   const int groups = count_of(communicators[communicator].groups);
   for (int group = 0; group < groups; ++group) {
     route(communicator, group, pattern, most_routed_flows / groups, [&](const std::vector<int>& links, double share) {
       for (const int link : links) {
         if (scratch_[link] == 0) print.loads.emplace_back(link, 0);
         scratch_[link] += share;
-        ++flows_on[link];
+        ++scratch_flows_[link];
       }
     });
   }
   std::ranges::sort(print.loads);
   for (auto& [link, load] : print.loads) {
     load = std::exchange(scratch_[link], 0);
-    print.flows.push_back(flows_on[link]);
+    print.flows.push_back(std::exchange(scratch_flows_[link], 0));
     if (print.limiting_link >= 0 && capacity(link) / load >= print.rate * (1 - 1e-9)) continue;
     print.limiting_link = link;
     print.rate = capacity(link) / load;

@@ -70,6 +70,7 @@ class Network {
   std::map<std::pair<int, Pattern>, Footprint> footprints_;
   std::map<std::tuple<int, int, Pattern>, std::vector<RoutedFlow>> live_flows_;
   std::vector<double> scratch_;  // By link; zero between uses.
+  std::vector<int> scratch_flows_;
 };
 
 }  // namespace racktwin::sim

@@ -15,7 +15,9 @@ constexpr int outside_blocks = -1;  // In place of a program, for a link that co
 }  // namespace
 
 Transfers::Transfers(const StepSetup& setup, const Prices& prices, Engine& engine) : setup_(setup), engine_(engine) {
-  if (setup.fidelity == Fidelity::folded && !prices.traffic().empty()) fold(prices);
+  if (setup.fidelity != Fidelity::folded || prices.traffic().empty()) return;
+  fold(prices);
+  find_contention(prices);
 }
 
 void Transfers::fold(const Prices& prices) {
@@ -46,6 +48,9 @@ void Transfers::fold(const Prices& prices) {
     const int parts = std::min(flows / unit_on[link], most_parts);
     folded_[source].insert(folded_[source].end(), parts, {{link}, share / parts});
   });
+}
+
+void Transfers::find_contention(const Prices& prices) {
   std::unordered_map<int, int> program_on;
   for (const auto& program : setup_.graph.programs) {
     for (const auto& exchange : setup_.graph.exchanges) {

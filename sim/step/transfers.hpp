@@ -23,6 +23,7 @@ class Transfers {
 
  private:
   void fold(const Prices& prices);
+  void find_contention(const Prices& prices);
   [[nodiscard]] int engine_link(int link);
 
   const StepSetup& setup_;
