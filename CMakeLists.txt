@@ -23,12 +23,13 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 # Each layer may use only the ones before it.
-foreach(layer core topology workloads power sim calibrate cli)
+foreach(layer core topology workloads power sim calibrate plan cli)
   add_subdirectory(${layer})
 endforeach()
 add_subdirectory(tools)
 add_custom_target(programs)
 add_dependencies(programs racktwin benchmarks)
+add_subdirectory(gui)
 
 include(cmake/package.cmake)
 

@@ -1,5 +1,5 @@
 racktwin_layer(cli)
-target_link_libraries(racktwin_cli PUBLIC racktwin::calibrate)
+target_link_libraries(racktwin_cli PUBLIC racktwin::calibrate racktwin::plan)
 
 add_executable(racktwin main.cpp)
 target_link_libraries(racktwin PRIVATE racktwin::cli CLI11::CLI11)

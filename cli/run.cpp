@@ -28,7 +28,7 @@ void add_sensitivity(const sim::Scenario& scenario, core::Json& summary) {
 }
 
 core::Files chakra_files(const sim::Scenario& scenario) {
-  const auto job = std::ranges::find_if(scenario.jobs, [](const sim::Job& each) { return each.model.has_value(); });
+  const auto job = std::ranges::find_if(scenario.jobs, [](const sim::Job& each) { return each.trains_transformer(); });
   if (job == scenario.jobs.end()) throw core::ValueError("the scenario has no job with a model to export; add one");
   return workloads::export_chakra(workloads::lower_step(job->training),
                                   power::capped(scenario.cluster.node.gpu, scenario.power_cap()),
@@ -55,7 +55,7 @@ ExitStatus check(const ScenarioOptions& options) {
   const sim::Scenario scenario = load(options);
   auto warnings = scenario.warnings;
   for (const auto& job : scenario.jobs) {
-    if (!job.model) continue;
+    if (!job.trains_transformer()) continue;
     const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
     if (const Bytes capacity = scenario.cluster.node.gpu.memory; needed > capacity) {
       warnings.push_back(

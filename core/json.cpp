@@ -8,7 +8,7 @@
 namespace racktwin::core {
 namespace {
 
-constexpr int deepest_nesting = 64;
+constexpr int deepest_json = 64;
 
 /// The library copies values recursively, so depth must be bounded before it sees the text.
 void check_nesting(const std::string& text, const std::string& file) {
@@ -23,8 +23,7 @@ void check_nesting(const std::string& text, const std::string& file) {
       ++depth;
     else if (!quoted && (text[i] == ']' || text[i] == '}'))
       --depth;
-    if (depth > deepest_nesting)
-      throw InputError({file}, "is nested more than 64 deep; check that it is the right file");
+    if (depth > deepest_json) throw InputError({file}, "is nested more than 64 deep; check that it is the right file");
   }
 }
 

@@ -1,11 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(bench/|main\\.cpp)")
+list(FILTER sources EXCLUDE REGEX "/tests/(bench/|gui/|main\\.cpp)")
 add_executable(racktwin_tests ${sources})
 target_include_directories(racktwin_tests PRIVATE .)
 target_compile_definitions(racktwin_tests PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(racktwin_tests PRIVATE -O0)
 target_precompile_headers(racktwin_tests PRIVATE <filesystem> <fmt/core.h> <nlohmann/json.hpp> catch.hpp)
-target_link_libraries(racktwin_tests PRIVATE racktwin::calibrate racktwin_harness)
+target_link_libraries(racktwin_tests PRIVATE racktwin::calibrate racktwin::plan racktwin_harness)
 add_dependencies(racktwin_tests programs)
 
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)

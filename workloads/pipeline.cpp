@@ -8,8 +8,6 @@
 namespace racktwin::workloads {
 namespace {
 
-using Kind = Pass::Kind;
-
 /// Micro-batches go through all the chunks in rounds of at least one for each stage. The first round is the largest.
 std::vector<int> round_sizes(int microbatches, int stages) {
   const int rounds = std::max(1, microbatches / stages);
@@ -18,13 +16,13 @@ std::vector<int> round_sizes(int microbatches, int stages) {
   return sizes;
 }
 
-std::vector<Pass> in_rounds(Kind kind, const std::vector<int>& rounds, int chunks) {
+std::vector<Pass> in_rounds(Pass::Kind kind, const std::vector<int>& rounds, int chunks) {
   std::vector<Pass> passes;
   int first = 0;
   for (const int size : rounds) {
     for (int turn = 0; turn < chunks; ++turn) {
       for (int i = 0; i < size; ++i)
-        passes.push_back({kind, kind == Kind::forward ? turn : chunks - 1 - turn, first + i});
+        passes.push_back({kind, kind == Pass::Kind::forward ? turn : chunks - 1 - turn, first + i});
     }
     first += size;
   }
@@ -55,8 +53,8 @@ std::vector<Pass> schedule_stage(const Training& training, int stage) {
   const int chunks = training.virtual_stages();
   const Schedule schedule = training.parallelism.schedule;
   const auto rounds = round_sizes(training.microbatches(), stages);
-  const auto forwards = in_rounds(Kind::forward, rounds, chunks);
-  const auto backwards = in_rounds(Kind::backward, rounds, chunks);
+  const auto forwards = in_rounds(Pass::Kind::forward, rounds, chunks);
+  const auto backwards = in_rounds(Pass::Kind::backward, rounds, chunks);
   const int total = core::count_of(forwards);
   const int later_stages = stages - 1 - stage;
   // Narayanan et al. 2021 for 1F1B and its interleaving; ZB-H1 of Qi et al. 2023 puts off one weight pass for each
@@ -71,7 +69,7 @@ std::vector<Pass> schedule_stage(const Training& training, int stage) {
     while (started < std::min(total, done + warm_up + 1)) passes.push_back(forwards[started++]);
     if (done < total) passes.push_back(backwards[done]);
     if (schedule == Schedule::zero_bubble && done >= put_off) {
-      passes.push_back({Kind::weights, backwards[done - put_off].chunk, backwards[done - put_off].microbatch});
+      passes.push_back({Pass::Kind::weights, backwards[done - put_off].chunk, backwards[done - put_off].microbatch});
     }
   }
   return passes;

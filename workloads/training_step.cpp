@@ -14,7 +14,6 @@
 namespace racktwin::workloads {
 namespace {
 
-using Kind = Pass::Kind;
 using Type = Operation::Type;
 
 enum Stream { compute = Operation::compute_stream, data, forward_sends, backward_sends, loader };
@@ -32,7 +31,7 @@ struct Shared {
   int pass_overhead = -1;
   int load = -1;
 
-  [[nodiscard]] static int block_of(int unit, Kind kind) { return 3 * unit + static_cast<int>(kind); }
+  [[nodiscard]] static int block_of(int unit, Pass::Kind kind) { return 3 * unit + static_cast<int>(kind); }
 
   int exchange(Collective op, Role role, Bytes size) {
     const auto [found, is_new] = exchanges.try_emplace({op, role, size});
@@ -59,12 +58,14 @@ class StageWriter {
   [[nodiscard]] bool is_last(int microbatch) const { return microbatch == job_.microbatches() - 1; }
 
   [[nodiscard]] bool gathers_in(const Pass& pass) const {
-    if (job_.reshards(3)) return pass.kind != Kind::weights;
-    return job_.parallelism.zero > 0 && stack_.overlap_parameters && pass.kind == Kind::forward && pass.microbatch == 0;
+    if (job_.reshards(3)) return pass.kind != Pass::Kind::weights;
+    return job_.parallelism.zero > 0 && stack_.overlap_parameters && pass.kind == Pass::Kind::forward &&
+           pass.microbatch == 0;
   }
 
   [[nodiscard]] bool reduces_in(const Pass& pass) const {
-    const Kind completes = job_.parallelism.schedule == Schedule::zero_bubble ? Kind::weights : Kind::backward;
+    const Pass::Kind completes =
+        job_.parallelism.schedule == Schedule::zero_bubble ? Pass::Kind::weights : Pass::Kind::backward;
     return pass.kind == completes && (job_.reshards(2) || (stack_.overlap_gradients && is_last(pass.microbatch)));
   }
 
@@ -142,9 +143,9 @@ class StageWriter {
 
   void write_pass(const Pass& pass) {
     const int position = pass.chunk * job_.parallelism.pipeline + stage_;
-    const bool forward = pass.kind == Kind::forward;
+    const bool forward = pass.kind == Pass::Kind::forward;
     const auto in_pipeline = [&](int other) {
-      return pass.kind != Kind::weights && other >= 0 && other < core::count_of(shared_.model.chunks);
+      return pass.kind != Pass::Kind::weights && other >= 0 && other < core::count_of(shared_.model.chunks);
     };
     const auto message = [&](Type type, int stream, Role role, int to_position) {
       return Operation{.type = type,
@@ -165,7 +166,7 @@ class StageWriter {
     }
     auto runs = shared_.model.chunks[position];
     if (!forward) std::ranges::reverse(runs);
-    if (runs.empty() || (job_.parallelism.pipeline > 1 && pass.kind != Kind::weights))
+    if (runs.empty() || (job_.parallelism.pipeline > 1 && pass.kind != Pass::Kind::weights))
       add_block(shared_.pass_overhead, 1, pass.microbatch);
     if (gathers_in(pass) || reduces_in(pass)) {
       write_units_with_collectives(pass, runs);

@@ -83,6 +83,14 @@ StepOutcome simulate_alone(const Scenario& scenario, const Job& job) {
                            scenario.power_cap());
 }
 
+Bytes checkpoint_size(const Job& job) {
+  if (!job.model) return {};
+  return static_cast<double>(workloads::parameters(job.training.model)) *
+         (topology::width(job.training.base_precision()) + job.training.software.optimizer_state);
+}
+
+double samples_per_step(const Job& job) { return job.model ? job.training.global_batch() : 0; }
+
 power::Duty duty_of(const StepOutcome& step) {
   const TimeSplit& split = step.split;
   const Seconds kernels = split[Activity::compute] + split[Activity::optimizer];

@@ -14,4 +14,10 @@ namespace racktwin::sim {
 
 [[nodiscard]] power::Duty duty_of(const StepOutcome& step);
 
+/// The weights and the optimizer's state, once. Zero for work that has none.
+[[nodiscard]] Bytes checkpoint_size(const Job& job);
+
+/// What the whole job's loaders take in one step. Zero for work that reads no samples.
+[[nodiscard]] double samples_per_step(const Job& job);
+
 }  // namespace racktwin::sim

@@ -138,6 +138,7 @@ void declare(core::Settings& settings, Job& job) {
       .within(0, (100 * year).value());
   settings.add("placement", job.placement, "A policy, or a list of nodes.");
   declare(settings, job.training);
+  declare(settings, job.terms);
 }
 
 std::vector<core::Conflict> complete(Job& job, core::Node& written, const Cluster& cluster) {

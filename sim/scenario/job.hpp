@@ -5,6 +5,7 @@
 #include <string>
 
 #include "sim/network/placement.hpp"
+#include "sim/scenario/job_terms.hpp"
 #include "workloads/trace/trace.hpp"
 #include "workloads/training.hpp"
 
@@ -23,9 +24,12 @@ struct Job {
   std::optional<std::int64_t> steps;
   Seconds submit;
   Placement placement;
+  JobTerms terms;
   std::shared_ptr<const workloads::Trace> trace;
 
   [[nodiscard]] double step_count() const;
+  /// Whether `training` describes all of its work, so that layouts can be searched and its memory checked.
+  [[nodiscard]] bool trains_transformer() const { return model.has_value(); }
 };
 
 void declare(core::Settings& settings, Job& job);

@@ -22,7 +22,7 @@ struct End {
   [[nodiscard]] std::string id() const { return guid + ":" + port; }
 };
 
-struct Cable {
+struct ListedCable {
   End near;
   End far;
   Bandwidth rate;
@@ -54,20 +54,20 @@ std::string take_between(const std::string& line, std::size_t& at, const std::st
 }
 
 /// `SW 142 36 0x… 4x QDR - CA 139 1 0x… ( 'switch' - 'host HCA-1' )`
-std::optional<Cable> parse_port_line(const std::string& line) {
+std::optional<ListedCable> parse_port_line(const std::string& line) {
   const auto fields = core::words(line);
   if (fields.size() > 6 && fields[6] != "-") return std::nullopt;  // Nothing is plugged in.
   std::size_t at = 0;
   const std::string near = take_between(line, at, "( '", "' -");
   const std::string far = take_between(line, at, "'", "' )");
   if (fields.size() < 11) throw core::ValueError("this line lacks fields; save ibnetdiscover's output again");
-  return Cable{{fields[0] == "SW", fields[3], fields[2], near},
-               {fields[7] == "SW", fields[10], fields[9], far},
-               link_rate(fields[4] + fields[5])};
+  return ListedCable{{fields[0] == "SW", fields[3], fields[2], near},
+                     {fields[7] == "SW", fields[10], fields[9], far},
+                     link_rate(fields[4] + fields[5])};
 }
 
 /// `[1] "H-e09d…"[1](e09d…) # "node040 mlx5_5" lid 647 4xNDR`, under the record of `near`.
-Cable parse_record_line(const std::string& line, End near) {
+ListedCable parse_record_line(const std::string& line, End near) {
   std::size_t at = 0;
   near.port = take_between(line, at, "[", "]");
   End far{.guid = take_between(line, at, "\"", "\"")};
@@ -79,8 +79,8 @@ Cable parse_record_line(const std::string& line, End near) {
   return {near, far, link_rate(rate == tail.end() ? "" : *rate)};
 }
 
-std::vector<Cable> parse_cables(const std::string& text, const std::string& file) {
-  std::vector<Cable> cables;
+std::vector<ListedCable> parse_cables(const std::string& text, const std::string& file) {
+  std::vector<ListedCable> cables;
   End record;
   int number = 0;
   for (const auto& line : core::split(text, '\n')) {

@@ -1,0 +1,1 @@
+# The desktop program is built where Qt 6 is installed.

@@ -1,0 +1,191 @@
+#include "plan/compare/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/catalog.hpp"
+#include "core/file.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace racktwin::plan {
+namespace {
+
+using core::Node;
+
+std::string written_value(const Node* node) {
+  if (node == nullptr) return "";
+  core::Names parts;
+  for (const auto& child : node->children)
+    parts.push_back(child.key.empty() ? written_value(&child) : child.key + ": " + written_value(&child));
+  if (node->kind == Node::Kind::list) return "[" + core::join(parts, ", ") + "]";
+  return node->kind == Node::Kind::map ? "{" + core::join(parts, ", ") + "}" : node->text;
+}
+
+/// What the catalog has under the name of `section`, if it is a preset.
+std::optional<Node> preset_of(const Node* section) {
+  const std::string name = section != nullptr ? section->text_of("name") : "";
+  for (const auto& kind : name.empty() ? core::Names{} : core::catalog::kinds()) {
+    if (!core::catalog::has(kind, name)) continue;
+    Node preset = Node::scalar(name);
+    core::catalog::expand(preset, kind);
+    if (std::ranges::all_of(preset.children, [&](const Node& child) { return section->find(child.key) != nullptr; }))
+      return preset;
+  }
+  return std::nullopt;
+}
+
+/// The same place in each design, and in the preset that explains it there.
+struct Place {
+  const Node* written = nullptr;
+  const Node* preset = nullptr;
+};
+
+std::vector<std::string> keys_under(const std::vector<Place>& places) {
+  std::vector<std::string> keys;
+  for (const auto& place : places) {
+    for (std::size_t i = 0; place.written != nullptr && i < place.written->children.size(); ++i) {
+      const std::string key =
+          place.written->kind == Node::Kind::list ? std::to_string(i) : place.written->children[i].key;
+      if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+void find_differences(std::vector<Place> places, const std::string& path, std::vector<InputDifference>& found) {
+  const auto by_design = [&](const std::function<std::string(const Place&)>& text_at) {
+    std::vector<std::string> values(places.size());
+    std::ranges::transform(places, values.begin(), text_at);
+    return values;
+  };
+  const auto differ = [](const std::vector<std::string>& values) {
+    return std::ranges::count(values, values.front()) < std::ssize(values);
+  };
+  const auto values = by_design([](const Place& place) { return written_value(place.written); });
+  if (!differ(values)) return;
+  if (path == "jobs" || std::ranges::any_of(places, [](const Place& place) {
+        return place.written != nullptr && place.written->kind == Node::Kind::map;
+      })) {
+    std::deque<std::optional<Node>> presets;
+    const auto names =
+        by_design([](const Place& place) { return place.written != nullptr ? place.written->text_of("name") : ""; });
+    if (!path.empty() && differ(names)) {
+      found.push_back({path, names});
+      for (auto& place : places) {
+        if (const auto& preset = presets.emplace_back(preset_of(place.written))) place.preset = &*preset;
+      }
+    }
+    for (const auto& key : keys_under(places)) {
+      if (key == "name") continue;
+      std::vector<Place> inner;
+      inner.reserve(places.size());
+      for (const auto& [written, preset] : places)
+        inner.push_back(
+            {written != nullptr ? written->find(key) : nullptr, preset != nullptr ? preset->find(key) : nullptr});
+      find_differences(inner, path.empty() ? key : fmt::format("{}.{}", path, key), found);
+    }
+    return;
+  }
+  const auto is_explained = [](const Place& place) {
+    return written_value(place.written) == written_value(place.preset);
+  };
+  if (!std::ranges::all_of(places, is_explained)) found.push_back({path, values});
+}
+
+std::string verdict_on(const std::vector<Design>& designs, const std::vector<std::string>& names) {
+  std::vector<std::pair<std::size_t, core::Names>> winners;
+  const auto value_of = [&](std::size_t design, const char* key) {
+    return designs[design].summary.value("feasible", true) ? figure_at(designs[design].summary, key).value_or(HUGE_VAL)
+                                                           : HUGE_VAL;
+  };
+  for (const auto& [key, praise] :
+       {std::pair{"duration_s", "fastest"}, {"cost.total", "cheapest"}, {"carbon.operational_kg", "cleanest"}}) {
+    std::size_t best = 0;
+    bool all_alike = true;
+    for (std::size_t design = 1; design < designs.size(); ++design) {
+      all_alike = all_alike && std::abs(value_of(design, key) / value_of(0, key) - 1) < 5e-4;
+      if (value_of(design, key) < value_of(best, key)) best = design;
+    }
+    if (all_alike || value_of(best, key) == HUGE_VAL) continue;
+    auto entry = std::ranges::find(winners, best, [](const auto& winner) { return winner.first; });
+    if (entry == winners.end()) entry = winners.insert(entry, {best, {}});
+    const bool has_change = best > 0 && value_of(0, key) < HUGE_VAL;
+    entry->second.push_back(
+        has_change ? fmt::format("{} ({})", praise, spoken_change(value_of(best, key) / value_of(0, key) - 1))
+                   : praise);
+  }
+  core::Names clauses;
+  for (const auto& [design, praises] : winners)
+    clauses.push_back(
+        fmt::format("{} is the {}", names[design], core::replace_all(core::alternatives(praises), " or ", " and ")));
+  for (std::size_t design = 0; design < designs.size(); ++design) {
+    if (!designs[design].summary.value("feasible", true)) clauses.push_back(names[design] + " is not feasible");
+  }
+  if (!clauses.empty()) return core::join(clauses, "; ") + ".";
+  if (designs.size() > 1) return "The designs take the same time, and cost and emit the same.";
+  const auto said = [&](const char* key) { return spoken_figure(key, value_of(0, key)); };
+  return fmt::format("{} takes {}, costs {} and emits {}CO2e.", names[0], said("duration_s"), said("cost.total"),
+                     said("carbon.operational_kg") + " ");
+}
+
+}  // namespace
+
+Design read_design(const std::string& folder) {
+  const std::string file = folder + "/summary.json";
+  if (!std::filesystem::exists(file))
+    throw core::InputError({folder}, "has no summary.json; name a folder that `racktwin run --out` wrote");
+  Design design{.summary = core::parse_json(core::read_text(file), file)};
+  if (figure_at(design.summary, "format_version") > sim::format_version)
+    throw core::InputError({file}, "was written by a newer racktwin; install that one");
+  for (const char* key :
+       {"format_version", "duration_s", "cluster.gpus", "energy.facility_kwh", "carbon.operational_kg", "cost.total"}) {
+    if (!figure_at(design.summary, key))
+      throw core::InputError({file}, fmt::format("is damaged: it has no {}; run the scenario again", key));
+  }
+  if (!design.summary["name"].is_string() || !design.summary["jobs"].is_array())
+    throw core::InputError({file}, "is damaged: it has no name or no jobs; run the scenario again");
+  design.name = design.summary["name"];
+  design.scenario = core::load_document(folder + "/scenario.yaml");
+  return design;
+}
+
+Comparison compare(const std::vector<Design>& designs) {
+  Comparison comparison;
+  if (designs.empty()) return comparison;
+  std::vector<Place> roots;
+  for (const Design& design : designs) {
+    roots.push_back({&design.scenario});
+    const bool is_taken = std::ranges::find(comparison.names, design.name) != comparison.names.end();
+    comparison.names.push_back(is_taken ? fmt::format("{} ({})", design.name, roots.size()) : design.name);
+  }
+  find_differences(roots, "", comparison.inputs);
+  for (const Headline& headline : headlines()) {
+    ComparedFigure figure{headline};
+    for (const Design& design : designs) {
+      const auto value = figure.values.emplace_back(figure_at(design.summary, headline.key));
+      const double base = figure.values.front().value_or(0);
+      figure.changes.push_back(value && base != 0 ? std::optional(*value / base - 1) : std::nullopt);
+    }
+    if (std::ranges::any_of(figure.values, [](auto value) { return value.has_value(); }))
+      comparison.figures.push_back(figure);
+  }
+  comparison.verdict = verdict_on(designs, comparison.names);
+  return comparison;
+}
+
+std::string spoken_change(std::optional<double> change) {
+  return change && std::abs(*change) >= 5e-4 ? fmt::format("{:+.1f}%", 100 * *change) : "";
+}
+
+}  // namespace racktwin::plan

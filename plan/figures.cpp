@@ -1,0 +1,93 @@
+#include "plan/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+
+namespace racktwin::plan {
+namespace {
+
+void flatten_into(const core::Json& value, const std::string& name,
+                  std::vector<std::pair<std::string, double>>& figures) {
+  if (value.is_number()) figures.emplace_back(name, value.get<double>());
+  if (value.is_boolean()) figures.emplace_back(name, value == true ? 1 : 0);
+  if (!value.is_object() && name != "jobs" && name != "pools" && name != "fabric.switches_by_tier") return;
+  for (const auto& [key, child] : value.items())
+    flatten_into(child, name.empty() ? key : fmt::format("{}.{}", name, key), figures);
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, double>> flatten_figures(const core::Json& summary) {
+  std::vector<std::pair<std::string, double>> figures;
+  flatten_into(summary, "", figures);
+  return figures;
+}
+
+std::optional<double> figure_at(const core::Json& summary, const std::string& dotted) {
+  const core::Json* value = &summary;
+  for (const auto& part : core::split(dotted, '.')) {
+    const double position = core::to_number(part).value_or(-1);
+    if (value->is_array() && position >= 0 && position < static_cast<double>(value->size())) {
+      value = &(*value)[static_cast<std::size_t>(position)];
+    } else if (value->is_object() && value->contains(part)) {
+      value = &(*value)[part];
+    } else {
+      return std::nullopt;
+    }
+  }
+  return value->is_number() ? std::optional(value->get<double>()) : std::nullopt;
+}
+
+std::string spoken_figure(const std::string& key, double value) {
+  const auto has = [&](const std::string& unit) { return key.ends_with(unit) || core::contains(key, unit + "."); };
+  if (has("bytes_per_s")) return core::spoken(Bandwidth(value));
+  if (has("_per_s")) return core::spoken_count(value) + "/s";
+  if (has("_g_per_kwh")) return core::three_figures(value) + " g/kWh";
+  if (has("_l_per_kwh")) return core::three_figures(value) + " L/kWh";
+  if (has("_s")) return core::spoken(Seconds(value));
+  if (has("_bytes")) return core::spoken(Bytes(value));
+  if (has("_kwh")) return core::spoken(value * kilowatt_hour);
+  if (has("_kw")) return core::spoken(value * kilowatt);
+  if (has("_w")) return core::spoken(Watts(value));
+  if (has("_kg")) return core::spoken(Kilograms(value));
+  if (has("_l")) return core::three_figures(value / 1000) + " m³";
+  if (has("mfu") || has("utilization") || has("goodput")) return core::percent(value);
+  if (has("pue")) return fmt::format("{:.3f}", value);
+  if (key.starts_with("cost.") && !has("_years")) return core::spoken(Dollars(value));
+  return value == std::round(value) && std::abs(value) < 1e7 ? core::grouped(std::llround(value))
+                                                             : core::spoken_count(value);
+}
+
+const std::vector<Headline>& headlines() {
+  constexpr auto higher = Headline::Better::higher;
+  static const std::vector<Headline> all{{"duration_s", "Time"},
+                                         {"cost.total", "Cost"},
+                                         {"cost.capex", "Purchase price"},
+                                         {"energy.facility_kwh", "Energy"},
+                                         {"carbon.operational_kg", "Carbon"},
+                                         {"carbon.embodied_kg", "Embodied carbon"},
+                                         {"energy.peak_kw", "Peak power"},
+                                         {"energy.pue", "PUE"},
+                                         {"energy.water_l", "Water"},
+                                         {"jobs.0.step_time_s", "Step time"},
+                                         {"jobs.0.tokens_per_s", "Tokens", higher},
+                                         {"jobs.0.mfu", "MFU", higher},
+                                         {"jobs.0.peak_memory_bytes", "Peak memory"},
+                                         {"jobs.0.goodput", "Goodput", higher},
+                                         {"jobs.0.output_tokens_per_s", "Output tokens", higher},
+                                         {"jobs.0.first_token_s.p99", "First token, p99"},
+                                         {"cluster.utilization", "Utilization", higher},
+                                         {"operations.wait_s.p95", "Wait, p95"}};
+  return all;
+}
+
+}  // namespace racktwin::plan

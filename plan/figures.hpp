@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/json.hpp"
+
+namespace racktwin::plan {
+
+/// Every number and flag of a summary under its dotted name, in order. Lists of racks, stages and the like are left
+/// out.
+[[nodiscard]] std::vector<std::pair<std::string, double>> flatten_figures(const core::Json& summary);
+
+[[nodiscard]] std::optional<double> figure_at(const core::Json& summary, const std::string& dotted);
+
+/// In the unit that the key ends in, as people say it: 86400 under `duration_s` is "24 h".
+[[nodiscard]] std::string spoken_figure(const std::string& key, double value);
+
+/// A figure that decides between designs.
+struct Headline {
+  enum class Better { lower, higher };
+  std::string key;
+  std::string label;
+  Better better = Better::lower;
+};
+
+[[nodiscard]] const std::vector<Headline>& headlines();
+
+}  // namespace racktwin::plan
