@@ -52,6 +52,23 @@ Node provenance_of(const Calibration& calibration, const Subject& subject, const
   return provenance;
 }
 
+/// For plots. A long list is thinned evenly, so that the profile stays small.
+Node points_of(const StageReport& stage) {
+  static constexpr std::size_t most_points = 1000;
+  const auto thinned = [](const std::vector<double>& values) {
+    core::Names kept(std::min(values.size(), most_points));
+    for (std::size_t i = 0; i < kept.size(); ++i)
+      kept[i] = fmt::format("{:.5g}", values[i * values.size() / kept.size()]);
+    return list_of(kept);
+  };
+  Node points;
+  points.put("unit", Node::scalar(stage.name == "power" ? "W" : "s"));
+  points.put("measured", thinned(stage.measured));
+  points.put("before", thinned(stage.predicted_before));
+  points.put("after", thinned(stage.predicted_after));
+  return points;
+}
+
 std::string as_flow(const sim::Correction& curve) {
   core::Names sizes;
   core::Names factors;
@@ -79,6 +96,9 @@ std::string write_profile(const Calibration& calibration, const Subject& subject
     core::assign(profile,
                  fmt::format("hardware.collectives.corrections.{}={}", i, as_flow(calibration.corrections[i])));
   }
+  Node points;
+  for (const StageReport& stage : calibration.stages) points.put(stage.name, points_of(stage));
+  if (!calibration.stages.empty()) profile.put("points", points);
   return "# A racktwin calibration profile. Apply it with `cluster: {calibration: THIS_FILE}`.\n" +
          core::to_yaml(profile);
 }

@@ -81,7 +81,10 @@ StageReport run_stage(const Stage& stage, Tunables& tunables) {
     fit(stage, trial, kept);
     report.after = median_error(stage, trial, held_out);
   }
+  report.measured = stage.measured;
+  report.predicted_before = stage.predict(tunables, all);
   report.fitted = fit(stage, tunables, all);
+  report.predicted_after = stage.predict(tunables, all);
   if (held_out.empty()) report.after = median_error(stage, tunables, all);
   for (const auto& parameter : stage.parameters) {
     if (std::ranges::find(report.fitted, parameter.key, &FittedParameter::key) == report.fitted.end())

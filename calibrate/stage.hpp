@@ -37,6 +37,9 @@ struct StageReport {
   double after = 0;
   std::vector<FittedParameter> fitted;
   std::vector<std::string> undetermined;
+  std::vector<double> measured;  // By point, as are the predictions before and after the fit to all of them.
+  std::vector<double> predicted_before;
+  std::vector<double> predicted_after;
 };
 
 /// Fits to two points in three and scores on the third, and then fits `tunables` to all of them.

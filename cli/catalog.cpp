@@ -8,6 +8,7 @@
 #include "core/json.hpp"
 #include "core/schema.hpp"
 #include "core/text.hpp"
+#include "plan/capacity/goals.hpp"
 
 namespace racktwin::cli {
 namespace {
@@ -79,6 +80,9 @@ ExitStatus schema(const SchemaOptions& options) {
   sim::Scenario scenario;
   core::Settings settings;
   declare(settings, scenario);
+  std::optional<plan::SweepSection> sweep;
+  std::optional<plan::Goals> goals;
+  plan::declare_blocks(settings, sweep, goals);
   print(options.markdown
             ? "# Scenario keys\n\nWritten by `racktwin schema --markdown`. [Scenarios](scenarios.md) explains the "
               "notation. The defaults shown inside a\n"

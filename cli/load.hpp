@@ -6,6 +6,9 @@
 namespace racktwin::cli {
 
 /// The scenario's document with --set, --fidelity and --seed applied.
+[[nodiscard]] core::Node load_whole_document(const ScenarioOptions& options);
+
+/// The same without its `sweep` and `plan` blocks.
 [[nodiscard]] core::Node load_document(const ScenarioOptions& options);
 [[nodiscard]] sim::Scenario load(const ScenarioOptions& options);
 /// Without its jobs, so that a layout that no longer suits the node count does not stand in the way.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/planning.hpp"
 #include "core/error.hpp"
 
 namespace racktwin::cli {
@@ -30,12 +31,15 @@ void add_overrides(CLI::App& app, ScenarioOptions& options) {
   add_json(app, options.json);
 }
 
+void add_simulation(CLI::App& app, ScenarioOptions& options) {
+  app.add_option("--fidelity", options.fidelity, "folded, or full to run every rank with live flows");
+  app.add_option("--seed", options.seed, "For hashing, placement and stragglers")->type_name("N");
+}
+
 void add_scenario(CLI::App& app, ScenarioOptions& options, bool simulates) {
   app.add_option("SCENARIO", options.path, "A scenario file")->required();
   add_overrides(app, options);
-  if (!simulates) return;
-  app.add_option("--fidelity", options.fidelity, "folded, or full to run every rank with live flows");
-  app.add_option("--seed", options.seed, "For hashing, placement and stragglers")->type_name("N");
+  if (simulates) add_simulation(app, options);
 }
 
 void add_simulating_commands(CLI::App& parser, Action& chosen) {
@@ -95,6 +99,79 @@ void add_simulating_commands(CLI::App& parser, Action& chosen) {
     app.add_flag("--bidirectional", options.bidirectional, "Not causal");
     app.add_flag("--backward", options.backward, "The backward pass too");
     app.add_flag("--portable", options.portable, "FlashAttention-2, and not the GPU's best kernel");
+  }
+}
+
+void add_batch(CLI::App& app, BatchOptions& options) {
+  app.add_option("-j,--jobs", options.workers, "Worker processes; default: one for each core")
+      ->check(CLI::Range(1, 512));
+  app.add_flag("--progress", options.progress, "Print `progress DONE TOTAL` lines on stderr, for another program");
+}
+
+void add_planning_commands(CLI::App& parser, Action& chosen) {
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "sweep", "Run every combination of some values; the same command resumes", sweep);
+    app.add_option("SCENARIO", options.files, "One scenario file or several")->required();
+    app.add_option("--vary", options.vary,
+                   "Values or ranges (8..64:8, 8..512:x2); 'A=1,2;B=3,4' links two keys; repeatable")
+        ->type_name("KEY=A,B,C")
+        ->allow_extra_args(false);
+    app.add_option("--replicas", options.replicas, "Seeds for each point, with confidence intervals")
+        ->check(CLI::Range(1, 100'000));
+    app.add_option("--out", options.batch.out, "For results.csv and the finished runs")->type_name("DIR")->required();
+    add_batch(app, options.batch);
+    app.add_option("--executor", options.executor, "local (default) or slurm");
+    app.add_option("--sbatch", options.sbatch, "Pass an option on, as in --sbatch=--partition=cpu; repeatable")
+        ->type_name("OPTION")
+        ->allow_extra_args(false);
+    app.add_option("--points-per-task", options.points_per_task, "In one Slurm task; default: enough for 200 tasks")
+        ->check(CLI::Range(1, 100'000));
+    add_overrides(app, options.scenario);
+    add_simulation(app, options.scenario);
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "sweep-task", "What a Slurm task of a sweep runs", sweep_task);
+    app.group("");
+    app.add_option("DIR", options.folder)->required();
+    app.add_option("TASK", options.number)->required();
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "extract", "Print one row of a sweep or plan as a scenario", extract);
+    app.add_option("DIR", options.folder, "The sweep's or plan's folder")->required();
+    app.add_option("ROW", options.number, "Of its results.csv, from 1")->required();
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "layout", "Rank the parallel layouts of a job", layout);
+    add_scenario(app, options.scenario, false);
+    app.add_option("--seed", options.scenario.seed, "For hashing, placement and stragglers")->type_name("N");
+    app.add_option("--job", options.job, "Its name or position; default: the first that trains a transformer");
+    app.add_option("--only", options.only, "Narrow the search, as in tensor=4,8 or recompute=none; repeatable")
+        ->type_name("AXIS=A,B")
+        ->allow_extra_args(false);
+    app.add_option("--top", options.top, "How many to list; default: 10")->check(CLI::Range(1, 100'000));
+    app.add_option("--flags", options.flags, "megatron or torchtitan; default: as the job's software");
+  }
+  {
+    auto [app, options] =
+        add_command(parser, chosen, "plan", "Find the designs that meet stated goals, or plan growth", plan_capacity);
+    app.add_option("FILE", options.scenario.path, "A scenario with a `plan:` block")->required();
+    app.add_option("--out", options.batch.out, "For the report, the table and the designs; default: NAME.plan")
+        ->type_name("DIR");
+    add_batch(app, options.batch);
+    add_overrides(app, options.scenario);
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "compare", "Show designs side by side", compare);
+    app.add_option("DIR_OR_SCENARIO", options.designs, "The first is the baseline")->required();
+    add_overrides(app, options.scenario);
+  }
+  {
+    auto [app, options] = add_command(parser, chosen, "report", "Write one HTML page with charts", report);
+    app.add_option("DIR", options.designs, "Result folders or scenarios, or one sweep or plan")->required();
+    app.add_option("--html", options.html, "The page")->type_name("FILE")->required();
+    add_overrides(app, options.scenario);
   }
 }
 
@@ -172,6 +249,7 @@ int parse_and_run(int argc, char** argv) {
     return bad_input;
   };
   add_simulating_commands(parser, chosen);
+  add_planning_commands(parser, chosen);
   add_calibrating_commands(parser, chosen);
   add_reading_commands(parser, chosen);
   try {

@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
+#include "plan/layout/auto_layout.hpp"
 #include "sim/result/summary.hpp"
 #include "sim/sensitivity.hpp"
 #include "workloads/fit_advice.hpp"
@@ -52,10 +53,12 @@ ExitStatus run(const RunOptions& options) {
 }
 
 ExitStatus check(const ScenarioOptions& options) {
-  const sim::Scenario scenario = load(options);
+  const auto [scenario, open_jobs] = plan::open_layouts(load_document(options), false);
   auto warnings = scenario.warnings;
   for (const auto& job : scenario.jobs) {
-    if (!job.trains_transformer()) continue;
+    if (!job.trains_transformer() ||
+        std::ranges::count(open_jobs, &job - scenario.jobs.data(), &plan::OpenJob::index) > 0)
+      continue;
     const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
     if (const Bytes capacity = scenario.cluster.node.gpu.memory; needed > capacity) {
       warnings.push_back(

@@ -134,9 +134,14 @@ void merge(Node& base, Node overlay) {
 void assign(Node& root, const std::string& assignment) {
   const auto equals = assignment.find('=');
   // With no slash in it, this name makes paths in the value relative to the working directory.
-  std::string path(trim(assignment.substr(0, equals)));
+  const std::string path(trim(assignment.substr(0, equals)));
   const Location where{"--set " + replace_all(path, "/", " ")};
   if (equals == std::string::npos || path.empty()) throw InputError(where, "write KEY=VALUE, like cluster.nodes=64");
+  assign(root, path, parse_value(std::string(trim(assignment.substr(equals + 1))), where));
+}
+
+void assign(Node& root, std::string path, Node value) {
+  const Location where = value.where;
   Node* node = &root;
   while (!path.empty()) {
     if (node->kind == Node::Kind::null && (path == "0" || path.starts_with("0."))) node->kind = Node::Kind::list;
@@ -149,9 +154,22 @@ void assign(Node& root, const std::string& assignment) {
     Node* child = node->find(key);
     node = child != nullptr ? child : &node->put(key, {.where = where});
   }
-  const std::string value(trim(assignment.substr(equals + 1)));
-  const bool structured = value.empty() || value == "null" || contains("{[\"'", value.substr(0, 1));
-  merge(*node, structured ? parse_document(value, where.file) : Node::scalar(value, where));
+  merge(*node, std::move(value));
+}
+
+Node parse_value(const std::string& text, const Location& where) {
+  const bool structured = text.empty() || text == "null" || contains("{[\"'", text.substr(0, 1));
+  return structured ? parse_document(text, where.file) : Node::scalar(text, where);
+}
+
+std::string to_flow(const Node& node) {
+  std::vector<std::string> parts;
+  for (const auto& child : node.children)
+    parts.push_back((node.kind == Node::Kind::map ? child.key + ": " : "") + to_flow(child));
+  if (node.kind == Node::Kind::list) return "[" + join(parts, ", ") + "]";
+  return node.kind == Node::Kind::map    ? "{" + join(parts, ", ") + "}"
+         : node.kind == Node::Kind::null ? "null"
+                                         : node.text;
 }
 
 }  // namespace racktwin::core

@@ -45,7 +45,14 @@ void merge(Node& base, Node overlay);
 
 /// Applies `KEY=VALUE`. In a list, an item's name can stand for its position.
 void assign(Node& root, const std::string& assignment);
+void assign(Node& root, std::string path, Node value);
+
+/// A value as typed on a command line: plain text, unless it opens with a bracket or a quote.
+[[nodiscard]] Node parse_value(const std::string& text, const Location& where);
 
 [[nodiscard]] std::string to_yaml(const Node& node);
+
+/// On one line and without quotes, for a person to read: `{tensor: 4, order: [tp, dp]}`.
+[[nodiscard]] std::string to_flow(const Node& node);
 
 }  // namespace racktwin::core

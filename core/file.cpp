@@ -102,6 +102,11 @@ void write_file(const std::string& path, std::string_view content) {
   fs::rename(draft.path(), target);
 }
 
+std::string content_of(const Files& files, const std::string& name) {
+  const auto found = std::ranges::find(files, name, &Files::value_type::first);
+  return found != files.end() ? found->second : "";
+}
+
 void check_replaceable(const std::string& path) {
   const fs::path folder = resolved(path);
   if (!fs::exists(folder)) return;

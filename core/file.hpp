@@ -26,6 +26,9 @@ void write_file(const std::string& path, std::string_view content);
 /// Relative names and contents.
 using Files = std::vector<std::pair<std::string, std::string>>;
 
+/// Empty where there is no such file.
+[[nodiscard]] std::string content_of(const Files& files, const std::string& name);
+
 /// Refuses a folder that `write_folder` could not replace without destroying something of the user's.
 void check_replaceable(const std::string& path);
 

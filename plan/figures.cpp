@@ -13,23 +13,16 @@
 #include "core/text.hpp"
 
 namespace racktwin::plan {
-namespace {
 
-void flatten_into(const core::Json& value, const std::string& name,
-                  std::vector<std::pair<std::string, double>>& figures) {
-  if (value.is_number()) figures.emplace_back(name, value.get<double>());
-  if (value.is_boolean()) figures.emplace_back(name, value == true ? 1 : 0);
-  if (!value.is_object() && name != "jobs" && name != "pools" && name != "fabric.switches_by_tier") return;
+void each_figure(const core::Json& value, const std::function<void(const std::string&, const core::Json&)>& visit,
+                 const std::string& name) {
+  constexpr std::size_t most_listed = 64;
+  if (value.is_primitive() && !value.is_null()) visit(name, value);
+  const bool is_short_list =
+      (name == "jobs" || name == "pools" || name == "fabric.switches_by_tier") && value.size() <= most_listed;
+  if (!value.is_object() && !is_short_list) return;
   for (const auto& [key, child] : value.items())
-    flatten_into(child, name.empty() ? key : fmt::format("{}.{}", name, key), figures);
-}
-
-}  // namespace
-
-std::vector<std::pair<std::string, double>> flatten_figures(const core::Json& summary) {
-  std::vector<std::pair<std::string, double>> figures;
-  flatten_into(summary, "", figures);
-  return figures;
+    each_figure(child, visit, name.empty() ? key : fmt::format("{}.{}", name, key));
 }
 
 std::optional<double> figure_at(const core::Json& summary, const std::string& dotted) {
@@ -60,9 +53,10 @@ std::string spoken_figure(const std::string& key, double value) {
   if (has("_w")) return core::spoken(Watts(value));
   if (has("_kg")) return core::spoken(Kilograms(value));
   if (has("_l")) return core::three_figures(value / 1000) + " m³";
-  if (has("mfu") || has("utilization") || has("goodput")) return core::percent(value);
+  if (has("mfu") || has("utilization") || has("goodput") || has("_chance")) return core::percent(value);
   if (has("pue")) return fmt::format("{:.3f}", value);
-  if (key.starts_with("cost.") && !has("_years")) return core::spoken(Dollars(value));
+  if (has("_c")) return core::three_figures(value) + " °C";
+  if ((key.starts_with("cost.") && !has("_years")) || key == "plan.cost") return core::spoken(Dollars(value));
   return value == std::round(value) && std::abs(value) < 1e7 ? core::grouped(std::llround(value))
                                                              : core::spoken_count(value);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -9,9 +10,10 @@
 
 namespace racktwin::plan {
 
-/// Every number and flag of a summary under its dotted name, in order. Lists of racks, stages and the like are left
-/// out.
-[[nodiscard]] std::vector<std::pair<std::string, double>> flatten_figures(const core::Json& summary);
+/// Visits every number, flag and text of a summary under its dotted name, in order. Lists of racks, stages, warnings
+/// and the like are left out, and so are more than 64 jobs.
+void each_figure(const core::Json& value, const std::function<void(const std::string&, const core::Json&)>& visit,
+                 const std::string& name = "");
 
 [[nodiscard]] std::optional<double> figure_at(const core::Json& summary, const std::string& dotted);
 

@@ -23,14 +23,7 @@ namespace {
 
 using core::Node;
 
-std::string written_value(const Node* node) {
-  if (node == nullptr) return "";
-  core::Names parts;
-  for (const auto& child : node->children)
-    parts.push_back(child.key.empty() ? written_value(&child) : child.key + ": " + written_value(&child));
-  if (node->kind == Node::Kind::list) return "[" + core::join(parts, ", ") + "]";
-  return node->kind == Node::Kind::map ? "{" + core::join(parts, ", ") + "}" : node->text;
-}
+std::string written_value(const Node* node) { return node != nullptr ? core::to_flow(*node) : ""; }
 
 /// What the catalog has under the name of `section`, if it is a preset.
 std::optional<Node> preset_of(const Node* section) {
@@ -186,6 +179,29 @@ Comparison compare(const std::vector<Design>& designs) {
 
 std::string spoken_change(std::optional<double> change) {
   return change && std::abs(*change) >= 5e-4 ? fmt::format("{:+.1f}%", 100 * *change) : "";
+}
+
+std::vector<core::Names> inputs_table(const Comparison& comparison) {
+  std::vector<core::Names> rows{comparison.names};
+  rows.back().insert(rows.back().begin(), "");
+  for (const auto& [key, values] : comparison.inputs) {
+    rows.push_back({key});
+    for (const auto& value : values) rows.back().push_back(value.empty() ? "(default)" : value);
+  }
+  return rows;
+}
+
+std::vector<core::Names> figures_table(const Comparison& comparison) {
+  auto rows = inputs_table({comparison.names});
+  for (const auto& [figure, values, changes] : comparison.figures) {
+    rows.push_back({figure.label});
+    for (std::size_t design = 0; design < values.size(); ++design) {
+      const std::string change = spoken_change(changes[design]);
+      rows.back().push_back((values[design] ? spoken_figure(figure.key, *values[design]) : "") +
+                            (change.empty() ? "" : " (" + change + ")"));
+    }
+  }
+  return rows;
 }
 
 }  // namespace racktwin::plan

@@ -46,4 +46,8 @@ struct Comparison {
 /// "+12.3%", or nothing where there is no change to give.
 [[nodiscard]] std::string spoken_change(std::optional<double> change);
 
+/// Each with the designs' names as its first row.
+[[nodiscard]] std::vector<std::vector<std::string>> inputs_table(const Comparison& comparison);
+[[nodiscard]] std::vector<std::vector<std::string>> figures_table(const Comparison& comparison);
+
 }  // namespace racktwin::plan

@@ -24,14 +24,14 @@ constexpr int cap_levels = 64;
 /// The campaign has a clock of its own: it asks for steps as it goes, and SimGrid cannot run inside its own events.
 class Runner {
  public:
-  Runner(const Scenario& scenario, bool keep_details)
+  Runner(const Scenario& scenario, bool keep_details, StepCache& steps)
       : scenario_(scenario),
         facility_(scenario.facility),
         node_(scenario.cluster.node),
         keep_details_(keep_details),
         start_(scenario.start_time()),
         least_duration_(scenario.duration.value_or(scenario.jobs.empty() ? day : Seconds{})),
-        queue_(scenario, keep_details),
+        queue_(scenario, keep_details, steps),
         campaign_{.bill = topology::bill_of_materials(scenario.cluster), .lowest_cap = scenario.power_cap()} {
     const int gpus = scenario.cluster.gpus();
     const Watts most = std::max(
@@ -231,7 +231,14 @@ class Runner {
 
 }  // namespace
 
-Campaign run_campaign(const Scenario& scenario, bool keep_details) { return Runner(scenario, keep_details).run(); }
+Campaign run_campaign(const Scenario& scenario, bool keep_details) {
+  StepCache steps;
+  return run_campaign(scenario, keep_details, steps);
+}
+
+Campaign run_campaign(const Scenario& scenario, bool keep_details, StepCache& steps) {
+  return Runner(scenario, keep_details, steps).run();
+}
 
 double utilization(const Scenario& scenario, const Campaign& campaign) {
   const Ledger& ledger = campaign.ledger;

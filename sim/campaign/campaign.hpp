@@ -24,6 +24,7 @@ struct Campaign {
 
 /// With `keep_details` it also keeps every interval and the steps' timelines.
 [[nodiscard]] Campaign run_campaign(const Scenario& scenario, bool keep_details);
+[[nodiscard]] Campaign run_campaign(const Scenario& scenario, bool keep_details, StepCache& steps);
 
 /// Allocated GPU time over all GPU time.
 [[nodiscard]] double utilization(const Scenario& scenario, const Campaign& campaign);

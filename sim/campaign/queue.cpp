@@ -24,9 +24,10 @@ double stretch(const topology::GpuPower& gpu, Watts cap) {
 
 }  // namespace
 
-Queue::Queue(const Scenario& scenario, bool keep_timelines)
+Queue::Queue(const Scenario& scenario, bool keep_timelines, StepCache& steps)
     : scenario_(scenario),
       keep_timelines_(keep_timelines),
+      steps_(steps),
       order_(core::sequence(core::count_of(scenario.jobs))),
       taken_(scenario.cluster.gpus()),
       records_(scenario.jobs.size()) {
@@ -55,8 +56,7 @@ void Queue::update_neighbours() {
     const Job& job = scenario_.jobs[active.job];
     if (job.duration) continue;
     if (!active.alone) {
-      active.alone = std::make_shared<StepOutcome>(
-          simulate_job_step(scenario_, job, active.gpus, scenario_.power_cap(), {}, keep_timelines_));
+      active.alone = steps_.alone(scenario_, active.job, active.gpus, scenario_.power_cap(), keep_timelines_);
     }
     if (running_.size() == 1) break;
     for (const LinkLoad& link : active.alone->links)

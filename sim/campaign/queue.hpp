@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "sim/campaign/job_model.hpp"
+#include "sim/campaign/step_cache.hpp"
 
 namespace racktwin::sim {
 
@@ -22,7 +23,7 @@ struct JobRecord {
 /// beside it change.
 class Queue {
  public:
-  Queue(const Scenario& scenario, bool keep_timelines);
+  Queue(const Scenario& scenario, bool keep_timelines, StepCache& steps);
 
   /// Starts the waiting jobs that are due and have room, in order.
   void admit(Seconds now);
@@ -63,6 +64,7 @@ class Queue {
 
   const Scenario& scenario_;
   bool keep_timelines_;
+  StepCache& steps_;
   std::vector<int> order_;
   std::size_t next_ = 0;
   std::vector<bool> taken_;

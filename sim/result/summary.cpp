@@ -33,15 +33,16 @@ std::string facility_series(const Campaign& campaign) {
 
 std::string link_loads(const Scenario& scenario, const Campaign& campaign) {
   const topology::Fabric& fabric = *scenario.cluster.fabric;
-  std::string table = "job,tier,link,capacity_bytes_per_s,load_bytes_per_s,traffic\n";
+  std::string table = "job,tier,link,capacity_bytes_per_s,load_bytes_per_s,traffic,id\n";
   for (std::size_t job = 0; job < campaign.jobs.size(); ++job) {
     const auto& step = campaign.jobs[job].step;
     if (!step) continue;
     for (const LinkLoad& load : step->links) {
       const topology::Link& link = fabric.links()[load.link];
-      table += core::csv_line({scenario.jobs[job].name, topology::link_tier_name(link.tier),
-                               fabric.link_name(load.link), fmt::format("{:.0f}", link.capacity.value()),
-                               fmt::format("{:.0f}", load.load.value()), step->communicators[load.cause]});
+      table +=
+          core::csv_line({scenario.jobs[job].name, topology::link_tier_name(link.tier), fabric.link_name(load.link),
+                          fmt::format("{:.0f}", link.capacity.value()), fmt::format("{:.0f}", load.load.value()),
+                          step->communicators[load.cause], std::to_string(load.link)});
     }
   }
   return table;

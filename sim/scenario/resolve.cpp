@@ -12,6 +12,7 @@
 #include "core/catalog.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
+#include "sim/scenario/partial_wiring.hpp"
 #include "sim/scenario/profile.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "topology/import/import.hpp"
@@ -36,7 +37,7 @@ class Resolver {
              "the scenario sets " + core::join(shadowed, ", ") + " itself, which comes before the profile");
       }
     });
-    attempt("exchange_rates", [&] { read_rates(); });
+    attempt("exchange_rates", [&] { reader_.rates = exchange_rates_of(document_); });
     reader_.read(document_, scenario_);
     if (reader_.clean("cluster") && reader_.clean("fabric")) build_cluster();
     if (scenario_.cluster.fabric && reader_.clean("cluster") && reader_.clean("fabric")) complete_jobs();
@@ -59,23 +60,6 @@ class Resolver {
   }
 
   void warn(const std::string& key, const std::string& message) { scenario_.warnings.push_back(key + ": " + message); }
-
-  void read_rates() {
-    for (const Node* rates : {core::catalog::entry("currencies", "reference").find("dollars_per_unit"),
-                              std::as_const(document_).find("exchange_rates")}) {
-      if (rates == nullptr) continue;
-      if (rates->kind == Node::Kind::scalar || rates->kind == Node::Kind::list)
-        throw core::ValueError("write it like {EUR: 1.08}");
-      for (const auto& rate : rates->children) {
-        const double dollars = core::parse_number(core::Reader::text(rate));
-        if (!(dollars > 1e-9 && dollars < 1e9) || (rate.key == "USD" && dollars != 1))
-          throw core::ValueError(rate.key + " needs its worth in US dollars, above 0");
-        std::string code = rate.key;
-        for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-        reader_.rates.dollars_per_unit[code] = dollars;
-      }
-    }
-  }
 
   void note_rates() {
     core::Names notes;
@@ -111,8 +95,15 @@ class Resolver {
     if (cluster.design.import.absolute.empty()) {
       if (!cluster.design.hosts.empty())
         throw core::ValueError("`hosts` chooses among imported hosts; add `import` or remove it");
-      return topology::generate_wiring(cluster);
+      topology::Cluster whole = cluster;
+      whole.nodes = scenario_.written_cluster.wired_for.value_or(cluster.nodes);
+      if (whole.nodes < cluster.nodes)
+        throw core::ValueError("cluster.wired_for is below cluster.nodes; raise it or remove it");
+      return whole.nodes == cluster.nodes ? topology::generate_wiring(cluster)
+                                          : first_part_of(topology::generate_wiring(whole), cluster.nodes);
     }
+    if (scenario_.written_cluster.wired_for)
+      throw core::ValueError("an imported fabric is wired already; remove cluster.wired_for");
     auto imported = topology::import_fabric(
         {scenario_.written_cluster.nodes.value_or(0), cluster.node.nics, 0, cluster.link_rate()}, cluster.design);
     cluster.nodes = imported.nodes;
@@ -128,7 +119,9 @@ class Resolver {
             [&] { cluster.node = topology::with_imported_topology(scenario_.written_cluster.node); });
     if (!reader_.clean("cluster")) return;
     attempt("fabric.switch", [&] { choose_switch(); });
-    if (1LL * cluster.nodes * std::max(cluster.node.gpus, cluster.node.nics) > most_gpus) {
+    if (1LL * std::max(cluster.nodes, scenario_.written_cluster.wired_for.value_or(0)) *
+            std::max(cluster.node.gpus, cluster.node.nics) >
+        most_gpus) {
       return refuse("cluster.nodes",
                     fmt::format("the limit is {} GPUs or NICs; use fewer nodes", core::grouped(most_gpus)));
     }

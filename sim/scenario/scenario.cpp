@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "core/catalog.hpp"
 #include "sim/scenario/profile.hpp"
 #include "topology/import/host_list.hpp"
 
@@ -22,6 +23,11 @@ void declare(core::Settings& settings, ClusterSection& cluster) {
   settings.add("nodes", cluster.nodes, "Nodes in the cluster. With fabric.import it defaults to the hosts found.")
       .within(1, topology::most_nodes)
       .by_default("1");
+  settings
+      .add("wired_for", cluster.wired_for,
+           "Cable the nodes as the first part of a tree for this many, so that growing moves no cable.")
+      .within(1, topology::most_nodes)
+      .by_default("nodes");
   settings.add("node", cluster.node, "A catalog node, or a GPU in its usual node.")
       .from_catalog("nodes")
       .by_default("dgx-h100");
@@ -83,6 +89,26 @@ core::Node load_scenario_document(const std::string& path, const std::vector<std
   core::Node document = core::resolve_extends(std::move(own));
   for (const auto& assignment : overrides) core::assign(document, assignment);
   return document;
+}
+
+core::ExchangeRates exchange_rates_of(const core::Node& document) {
+  using core::Node;
+  core::ExchangeRates all;
+  for (const Node* rates :
+       {core::catalog::entry("currencies", "reference").find("dollars_per_unit"), document.find("exchange_rates")}) {
+    if (rates == nullptr) continue;
+    if (rates->kind == Node::Kind::scalar || rates->kind == Node::Kind::list)
+      throw core::ValueError("write it like {EUR: 1.08}");
+    for (const auto& rate : rates->children) {
+      const double dollars = core::parse_number(core::Reader::text(rate));
+      if (!(dollars > 1e-9 && dollars < 1e9) || (rate.key == "USD" && dollars != 1))
+        throw core::ValueError(rate.key + " needs its worth in US dollars, above 0");
+      std::string code = rate.key;
+      for (char& letter : code) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+      all.dollars_per_unit[code] = dollars;
+    }
+  }
+  return all;
 }
 
 }  // namespace racktwin::sim

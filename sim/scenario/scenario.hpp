@@ -17,6 +17,7 @@ inline constexpr int format_version = 1;
 /// The `cluster` section as written.
 struct ClusterSection {
   std::optional<int> nodes;
+  std::optional<int> wired_for;
   topology::Node node;
   std::optional<Watts> power_cap;
   std::string calibration;  // What the profile rests on; empty for the catalog alone.
@@ -56,6 +57,9 @@ void declare(core::Settings& settings, Scenario& scenario);
 
 /// The file with what it extends, and then the KEY=VALUE overrides.
 [[nodiscard]] core::Node load_scenario_document(const std::string& path, const std::vector<std::string>& overrides);
+
+/// The catalog's, with the document's own over them. Throws ValueError.
+[[nodiscard]] core::ExchangeRates exchange_rates_of(const core::Node& document);
 
 /// Checks everything that can be checked without simulating. All faults come in one InputError.
 [[nodiscard]] Scenario resolve_scenario(core::Node document);

@@ -1,0 +1,131 @@
+#include "plan/batch/workers.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <functional>
+#include <list>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+namespace racktwin::plan {
+namespace {
+
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
+constexpr int threw = 70;  // A child's exit status when its output is an exception's message.
+constexpr int poll_milliseconds = 200;
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+[[noreturn]] void be_worker(int pipe_end, pid_t parent, const std::function<std::string()>& work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(threw);
+  for (const int signal : stop_signals) std::signal(signal, SIG_DFL);
+  std::string output;
+  int status = 0;
+  try {
+    output = work();
+  } catch (const std::exception& error) {
+    output = error.what();
+    status = threw;
+  }
+  FILE* stream = fdopen(pipe_end, "w");
+  const bool sent = std::fwrite(output.data(), 1, output.size(), stream) == output.size() && std::fflush(stream) == 0;
+  _exit(sent ? status : 1);
+}
+
+/// One child. It is killed if it is dropped unfinished.
+class Worker {
+ public:
+  Worker(int number, const std::function<std::string()>& work) : task(number) {
+    std::array<int, 2> ends{};
+    const pid_t parent = getpid();
+    if (pipe(ends.data()) != 0 || (child_ = fork()) < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot start a worker; lower -j");
+    if (child_ == 0) be_worker(ends[1], parent, work);
+    close(ends[1]);
+    from = ends[0];
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    close(from);
+    if (child_ > 0 && kill(child_, SIGKILL) == 0) waitpid(child_, nullptr, 0);
+  }
+
+  /// Takes what is waiting in the pipe. Nothing until the child has ended.
+  std::optional<TaskResult> read_more() {
+    std::array<char, 1 << 16> buffer;
+    const auto count = read(from, buffer.data(), buffer.size());
+    if (count > 0) output_.append(buffer.data(), count);
+    if (count != 0) return std::nullopt;
+    int status = 0;
+    waitpid(std::exchange(child_, 0), &status, 0);
+    if (WIFSIGNALED(status))
+      return TaskResult{.failure = fmt::format("the worker was ended by a signal: {}", strsignal(WTERMSIG(status)))};
+    if (WEXITSTATUS(status) == 0) return TaskResult{std::move(output_)};
+    return TaskResult{.failure = WEXITSTATUS(status) == threw
+                                     ? output_
+                                     : fmt::format("the worker ended with status {}", WEXITSTATUS(status))};
+  }
+
+  int task;
+  int from = -1;
+
+ private:
+  pid_t child_ = 0;
+  std::string output_;
+};
+
+}  // namespace
+
+InterruptGuard::InterruptGuard() {
+  for (std::size_t i = 0; i < stop_signals.size(); ++i)
+    previous_[i] = std::signal(stop_signals[i], [](int) { stop_requested = 1; });
+  if (previous_.back() == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // Under nohup.
+}
+
+InterruptGuard::~InterruptGuard() {
+  for (std::size_t i = 0; i < stop_signals.size(); ++i) std::signal(stop_signals[i], previous_[i]);
+}
+
+void InterruptGuard::check() {
+  if (stop_requested != 0) throw Interrupted();
+}
+
+int available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void run_in_workers(const std::vector<int>& tasks, int workers, const std::function<std::string(int)>& work,
+                    const std::function<void(int, TaskResult)>& collect) {
+  const InterruptGuard guard;
+  std::list<Worker> running;
+  for (auto next = tasks.begin(); next != tasks.end() || !running.empty();) {
+    for (; next != tasks.end() && std::ssize(running) < workers; ++next)
+      running.emplace_back(*next, [&] { return work(*next); });
+    std::vector<pollfd> pipes;
+    for (const Worker& worker : running) pipes.push_back({worker.from, POLLIN, 0});
+    poll(pipes.data(), pipes.size(), poll_milliseconds);
+    InterruptGuard::check();
+    auto worker = running.begin();
+    for (const pollfd& pipe : pipes) {
+      auto result = pipe.revents != 0 ? worker->read_more() : std::nullopt;
+      if (result) collect(worker->task, std::move(*result));
+      worker = result ? running.erase(worker) : std::next(worker);
+    }
+  }
+}
+
+}  // namespace racktwin::plan

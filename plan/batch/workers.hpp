@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace racktwin::plan {
+
+/// Thrown after Ctrl-C or SIGTERM, once what was started has been stopped.
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+/// While one exists, SIGINT, SIGTERM and SIGHUP only make `check` throw.
+class InterruptGuard {
+ public:
+  InterruptGuard();
+  InterruptGuard(const InterruptGuard&) = delete;
+  InterruptGuard& operator=(const InterruptGuard&) = delete;
+  ~InterruptGuard();
+
+  static void check();
+
+ private:
+  std::array<void (*)(int), 3> previous_{};
+};
+
+/// What a task returned, or why it did not.
+struct TaskResult {
+  std::string output;
+  std::string failure;
+};
+
+using Progress = std::function<void(int done, int total)>;
+
+/// The cores that this process may use.
+[[nodiscard]] int available_cores();
+
+/// Runs each task in a forked child, so that a crash costs that task alone and none sees another's engine. `collect`
+/// runs in the parent, in the order in which they end.
+void run_in_workers(const std::vector<int>& tasks, int workers, const std::function<std::string(int task)>& work,
+                    const std::function<void(int task, TaskResult)>& collect);
+
+}  // namespace racktwin::plan

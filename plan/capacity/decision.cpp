@@ -1,0 +1,72 @@
+#include "plan/capacity/decision.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "plan/pareto.hpp"
+
+namespace racktwin::plan {
+namespace {
+
+struct Assessed : Alternative {
+  std::vector<double> objectives;  // The one to minimise first.
+  double excess = 0;               // The worst, as a multiple of its limit.
+};
+
+Assessed assess(int point, const Row& row, const Goals& goals) {
+  Assessed design{{point}};
+  for (const Objective objective :
+       {goals.minimize, Objective::cost, Objective::time, Objective::energy, Objective::carbon})
+    design.objectives.push_back(row.figure(figure_of(objective)).value());
+  for (const Limit& limit : stated(goals.limits)) {
+    const auto value = row.figure(limit.figure);
+    if (!value) throw core::InputError({{{}, "plan.limits." + limit.name, "no job has this figure; remove the limit"}});
+    if (*value <= limit.most) continue;
+    design.relaxations.push_back({limit, *value});
+    design.excess = std::max(design.excess, *value / std::max(limit.most, 1e-9));
+  }
+  return design;
+}
+
+/// For each limit, the first of the designs that break it alone.
+std::vector<Alternative> first_for_each_limit(const std::vector<Assessed>& designs) {
+  std::vector<Alternative> found;
+  std::set<std::string> seen;
+  for (const Assessed& design : designs) {
+    if (design.relaxations.size() == 1 && seen.insert(design.relaxations.front().limit.name).second)
+      found.push_back(design);
+  }
+  return found;
+}
+
+}  // namespace
+
+Decision decide(const std::vector<Row>& rows, const Goals& goals) {
+  std::vector<Assessed> designs;
+  for (int point = 0; point < core::count_of(rows); ++point) {
+    if (rows[point].status == Status::ok) designs.push_back(assess(point, rows[point], goals));
+  }
+  std::ranges::stable_sort(designs, {}, &Assessed::objectives);
+  Decision decision;
+  std::vector<std::vector<double>> objectives;
+  for (const Assessed& design : designs) {
+    if (!design.relaxations.empty()) continue;
+    decision.feasible.push_back(design.point);
+    objectives.push_back(design.objectives);
+  }
+  for (const int position : pareto_front(objectives)) decision.front.push_back(decision.feasible[position]);
+  if (!objectives.empty()) {
+    std::erase_if(designs, [&](const Assessed& design) { return design.objectives[0] >= objectives[0][0]; });
+    decision.binding = first_for_each_limit(designs);
+    return decision;
+  }
+  std::ranges::stable_sort(designs, {}, &Assessed::excess);
+  decision.remedies = first_for_each_limit(designs);
+  if (decision.remedies.empty() && !designs.empty()) decision.remedies.push_back(designs.front());
+  return decision;
+}
+
+}  // namespace racktwin::plan

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/document.hpp"
+#include "core/file.hpp"
+#include "core/json.hpp"
+#include "plan/batch/workers.hpp"
+
+namespace racktwin::plan {
+
+/// What `plan --json` prints, and the files of the plan's folder other than its report.
+struct PlanResult {
+  core::Json summary;
+  core::Files files;
+};
+
+/// `document` is a scenario with a `plan` block.
+[[nodiscard]] PlanResult make_plan(core::Node document, int workers, const Progress& progress);
+
+}  // namespace racktwin::plan

@@ -1,0 +1,98 @@
+#include "plan/layout/layout_search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <queue>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/spoken.hpp"
+#include "plan/layout/step_floor.hpp"
+#include "sim/campaign/job_model.hpp"
+#include "workloads/memory.hpp"
+
+namespace racktwin::plan {
+namespace {
+
+/// A layout and the least that its step can take, as far as it has been looked into.
+struct Candidate {
+  Seconds floor;
+  Layout layout;
+  Bytes memory;  // Zero until the closer floor has been worked out.
+
+  auto operator<=>(const Candidate&) const = default;
+};
+
+/// Of layouts that take the same time, the one that needs less memory is the safer.
+auto rank_of(const RankedLayout& ranked) { return std::tie(ranked.step->time, ranked.peak_memory, ranked.layout); }
+
+RankedLayout smallest_of(const std::vector<Layout>& layouts, workloads::Training training, StepFloor& floor) {
+  RankedLayout smallest{.peak_memory = Bytes(HUGE_VAL)};
+  for (const Layout& layout : layouts) {
+    adopt(layout, training);
+    if (floor.memory(training) >= smallest.peak_memory) continue;
+    if (const Bytes needed = workloads::peak(workloads::memory_by_stage(training)); needed < smallest.peak_memory)
+      smallest = {layout, needed};
+  }
+  return smallest;
+}
+
+LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const std::vector<Layout>& layouts,
+                           int count) {
+  const auto placement = sim::place(*job.gpus, job.placement, scenario.cluster, {}, scenario.seed);
+  const Bytes capacity = scenario.cluster.node.gpu.memory;
+  StepFloor floor(scenario, placement);
+  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> open;
+  for (const Layout& layout : layouts) {
+    adopt(layout, job.training);
+    if (floor.memory(job.training) <= capacity) open.push({floor.by_stage(job.training), layout});
+  }
+  LayoutRanking ranking{.evaluated = core::count_of(layouts)};
+  auto& best = ranking.layouts;
+  while (!open.empty() && (core::count_of(best) < count || open.top().floor <= best.back().step->time)) {
+    const Candidate next = open.top();
+    open.pop();
+    adopt(next.layout, job.training);
+    if (next.memory == Bytes{}) {
+      const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
+      if (needed <= capacity) open.push({floor.by_path(job.training), next.layout, needed});
+      continue;
+    }
+    ++ranking.simulated;
+    best.push_back(
+        {next.layout, next.memory,
+         std::make_shared<sim::StepOutcome>(sim::simulate_job_step(scenario, job, placement, scenario.power_cap()))});
+    std::ranges::sort(best, {}, rank_of);
+    best.resize(std::min(core::count_of(best), count));
+  }
+  if (best.empty() && !layouts.empty()) ranking.smallest = smallest_of(layouts, job.training, floor);
+  return ranking;
+}
+
+}  // namespace
+
+LayoutRanking search_layouts(const sim::Scenario& scenario, sim::Job job, const LayoutChoices& choices, int count) {
+  job.training.batch.global = job.training.global_batch();
+  const int domain = scenario.cluster.node.gpus * scenario.cluster.domain_nodes();
+  const LayoutRanking ranking = rank_layouts(scenario, job, layouts_of(job.training, choices, domain), count);
+  if (!ranking.layouts.empty() || !choices.tensor.empty()) return ranking;
+  return rank_layouts(scenario, job, layouts_of(job.training, choices, *job.gpus), count);
+}
+
+std::string explain_no_layout(const sim::Scenario& scenario, const sim::Job& job, const LayoutRanking& ranking) {
+  if (!ranking.smallest) {
+    return fmt::format(
+        "no layout divides {} sequences among {}; choose a batch.global and a GPU count with more factors in common, "
+        "or allow more layouts",
+        core::grouped(job.training.global_batch()), core::counted(*job.gpus, "GPU"));
+  }
+  return fmt::format("no layout of {} fits on {} of {}: the smallest ({}) needs {}; use more GPUs or larger ones",
+                     job.name, core::counted(*job.gpus, "GPU"), core::spoken(scenario.cluster.node.gpu.memory),
+                     describe(ranking.smallest->layout), core::spoken(ranking.smallest->peak_memory));
+}
+
+}  // namespace racktwin::plan

@@ -1,0 +1,224 @@
+#include "plan/layout/step_floor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/random.hpp"
+#include "power/gpu_power.hpp"
+#include "sim/step/pace.hpp"
+#include "workloads/groups.hpp"
+#include "workloads/memory.hpp"
+#include "workloads/pipeline.hpp"
+#include "workloads/training_step.hpp"
+
+namespace racktwin::plan {
+namespace {
+
+using core::count_of;
+using workloads::Operation;
+using workloads::Transformer;
+
+/// The engine rounds bytes and times, by far less than this.
+constexpr double rounding_margin = 1 - 1e-4;
+
+Seconds block_floor(const sim::PricedBlock& block, Seconds issue_time, double pace, double overlap_slowdown) {
+  sim::TimeSplit remote;
+  for (const auto& exchange : block.remote) sim::book(exchange, exchange.plan.time(), overlap_slowdown, remote);
+  const Seconds device = pace * block.kernels.total() + block.local.total() + remote.total();
+  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), issue_time.value() * issue_time.value())));
+}
+
+/// How many of each part a chunk holds.
+std::array<int, 4> parts_in(const workloads::Model& model, const std::vector<workloads::LayerRange>& chunks,
+                            int position) {
+  const auto [first, count] = chunks[position];
+  const int dense = model.experts > 0 ? std::clamp(model.dense_layers - first, 0, count) : count;
+  return {position == 0 ? 1 : 0, dense, count - dense, position + 1 == count_of(chunks) ? 1 : 0};
+}
+
+Seconds time_of(const std::array<int, 4>& parts, const std::array<Seconds, 4>& each) {
+  return std::inner_product(parts.begin(), parts.end(), each.begin(), Seconds{});
+}
+
+/// Walks each program as far as the messages that it has been sent allow, until all have ended.
+class LongestPath {
+ public:
+  explicit LongestPath(const sim::StepSetup& setup)
+      : setup_(setup), prices_(setup), pace_(setup, prices_), walks_(setup.graph.programs.size()) {}
+
+  Seconds length() && {
+    for (bool moved = true; moved;) {
+      moved = false;
+      for (int program = 0; program < count_of(walks_); ++program) {
+        while (step(program)) moved = true;
+      }
+    }
+    return latest_;
+  }
+
+ private:
+  struct Walk {
+    std::vector<Seconds> ends;
+    std::map<int, Seconds> streams;
+    int slowest = -1;
+  };
+
+  bool step(int index) {
+    const auto& program = setup_.graph.programs[index];
+    Walk& walk = walks_[index];
+    if (walk.ends.size() == program.operations.size()) return false;
+    if (walk.slowest < 0) walk.slowest = pace_.slowest_of(program.ranks);
+    const Operation& operation = program.operations[walk.ends.size()];
+    Seconds time = operation.stream == Operation::unordered ? Seconds{} : walk.streams[operation.stream];
+    for (const int earlier : operation.after) time = std::max(time, walk.ends[earlier]);
+    if (operation.type == Operation::Type::block) {
+      const double pace =
+          operation.stream == Operation::compute_stream ? pace_.factor(walk.slowest, count_of(walk.ends)) : 1;
+      time += operation.repeat * block_floor(prices_.block(index, operation.work),
+                                             setup_.graph.blocks[operation.work].issue_time, pace,
+                                             setup_.software.overlap_slowdown);
+    } else {
+      const auto& exchange = setup_.graph.exchanges[operation.work];
+      const std::int64_t message =
+          operation.tag * count_of(setup_.graph.communicators) + program.communicators[exchange.communicator];
+      if (operation.type == Operation::Type::receive) {
+        const auto arrival = arrivals_.find(message);
+        if (arrival == arrivals_.end()) return false;
+        time = std::max(time, arrival->second);
+      } else {
+        time += prices_.plan(index, operation.work).time();
+        if (exchange.op == workloads::Collective::send) arrivals_[message] = time;
+      }
+    }
+    walk.ends.push_back(walk.streams[operation.stream] = time);
+    latest_ = std::max(latest_, time);
+    return true;
+  }
+
+  const sim::StepSetup& setup_;
+  sim::Prices prices_;
+  sim::Pace pace_;
+  std::vector<Walk> walks_;
+  std::unordered_map<std::int64_t, Seconds> arrivals_;
+  Seconds latest_;
+};
+
+}  // namespace
+
+StepFloor::StepFloor(const sim::Scenario& scenario, const std::vector<int>& placement)
+    : scenario_(scenario),
+      placement_(placement),
+      gpu_(power::capped(scenario.cluster.node.gpu, scenario.power_cap())) {}
+
+bool StepFloor::stays_in_a_domain(int ranks) const {
+  for (int rank = 0; rank < count_of(placement_); ++rank) {
+    if (scenario_.cluster.domain_of(placement_[rank]) != scenario_.cluster.domain_of(placement_[rank - rank % ranks]))
+      return false;
+  }
+  return true;
+}
+
+/// Tensor groups that all lie inside domains are priced exactly. Any other exchange counts as free.
+const StepFloor::Units& StepFloor::units_of(const workloads::Training& training) {
+  const auto& layout = training.parallelism;
+  const auto [found, is_new] =
+      units_.try_emplace({layout.tensor, layout.context, layout.expert, training.expert_tensor(), training.batch.micro,
+                          static_cast<int>(training.recompute), layout.pipeline == 1 ? 1 : 0});
+  Units& priced = found->second;
+  if (!is_new) return priced;
+  priced.units = workloads::lower_transformer(training).units;
+  workloads::StepGraph graph{.ranks = 1};
+  workloads::Program program{
+      .ranks = {0},
+      .communicators = std::vector<int>(workloads::role_count, graph.add(workloads::Communicator{.groups = {{0}}}))};
+  if (layout.order.empty() && stays_in_a_domain(layout.tensor))
+    program.communicators[workloads::tensor_group] =
+        graph.add(workloads::Communicator{.groups = {core::sequence(layout.tensor)}});
+  for (const auto& unit : priced.units) {
+    for (const auto* block : {&unit.forward, &unit.backward, &unit.weight_gradients})
+      program.add({.work = graph.add(*block)});
+  }
+  graph.programs = {program};
+  sim::Network network(scenario_.cluster, scenario_.collectives, graph.communicators, placement_, alone_);
+  const sim::StepSetup setup{graph, network, gpu_, training.software};
+  const sim::Prices prices(setup);
+  for (int block = 0; block < count_of(graph.blocks); ++block) {
+    (block % 3 == 0   ? priced.forward
+     : block % 3 == 1 ? priced.backward
+                      : priced.weight_gradients)[block / 3] =
+        block_floor(prices.block(0, block), graph.blocks[block].issue_time, 1, training.software.overlap_slowdown);
+  }
+  return priced;
+}
+
+Seconds StepFloor::by_stage(const workloads::Training& training) {
+  const Units& units = units_of(training);
+  const auto chunks = workloads::split_layers(training);
+  const int stages = training.parallelism.pipeline;
+  const Seconds overhead = stages > 1 ? training.software.pass_overhead : Seconds{};
+  Seconds longest;
+  Seconds around;  // The first micro-batch's way to this stage, and the last one's way back.
+  for (int stage = 0; stage < stages; ++stage) {
+    Seconds passes;
+    Seconds put_off;
+    for (int position = stage; position < count_of(chunks); position += stages) {
+      const auto parts = parts_in(training.model, chunks, position);
+      passes += time_of(parts, units.forward) + time_of(parts, units.backward) + 2 * overhead;
+      put_off += time_of(parts, units.weight_gradients);
+    }
+    longest =
+        std::max({longest, around + training.microbatches() * passes, training.microbatches() * (passes + put_off)});
+    const auto first = parts_in(training.model, chunks, stage);
+    around += time_of(first, units.forward) + time_of(first, units.backward) + 2 * overhead;
+  }
+  return (longest + training.software.step_overhead) * rounding_margin;
+}
+
+Seconds StepFloor::by_path(const workloads::Training& training) {
+  const workloads::StepGraph graph = workloads::lower_step(training);
+  const auto& layout = training.parallelism;
+  Routed& routed = routed_[{layout.tensor, layout.context, layout.expert, layout.pipeline}];
+  if (!routed.network) {
+    routed.communicators = graph.communicators;
+    routed.network.emplace(scenario_.cluster, scenario_.collectives, routed.communicators, placement_, alone_);
+    routed.network->efficiency = training.software.fabric_efficiency;
+  }
+  const sim::StepSetup setup{graph,
+                             *routed.network,
+                             gpu_,
+                             training.software,
+                             sim::Fidelity::folded,
+                             static_cast<std::uint64_t>(scenario_.seed)};
+  return LongestPath(setup).length() * rounding_margin;
+}
+
+Bytes StepFloor::memory(const workloads::Training& training) {
+  const auto& units = units_of(training).units;
+  const auto chunks = workloads::split_layers(training);
+  const auto& stack = training.software;
+  const int stages = training.parallelism.pipeline;
+  Bytes saved;
+  workloads::StageWeights held;
+  for (int position = 0; position < count_of(chunks); position += stages) {
+    const auto parts = parts_in(training.model, chunks, position);
+    for (int part = Transformer::embedding; part <= Transformer::loss; ++part) {
+      saved += parts[part] * units[part].saved;
+      held.dense.add(units[part].dense, parts[part]);
+      held.experts.add(units[part].experts, parts[part]);
+    }
+  }
+  // Every schedule starts a micro-batch for each stage before the first one comes back.
+  Bytes least = stack.reserve + std::min(stages, training.microbatches()) * saved * stack.activation_overhead +
+                held.updated(training) * (stack.optimizer_state - Bytes(4));
+  if (!training.reshards(3)) least += held.dense.stored + held.experts.stored;
+  if (!training.reshards(2)) least += (held.dense.trained + held.experts.trained) * stack.gradient_width;
+  return least;
+}
+
+}  // namespace racktwin::plan

@@ -1,0 +1,76 @@
+#include "plan/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace racktwin::plan {
+namespace {
+
+constexpr const char* style_sheet = R"(
+body{font:15px/1.5 system-ui,sans-serif;color:#1c2530;background:#fff;max-width:1000px;margin:36px auto;padding:0 24px}
+h1{font-size:26px;margin:0 0 12px;overflow-wrap:anywhere}
+h2{font-size:18px;margin:34px 0 10px;padding-bottom:4px;border-bottom:1px solid #d9dee5;break-after:avoid}
+.verdict{font-size:18px;background:#eef5fb;border-left:4px solid #0072b2;padding:12px 16px;margin:0 0 16px}
+.scroll{overflow-x:auto}
+table{border-collapse:collapse;width:100%;font-size:14px;font-variant-numeric:tabular-nums}
+th,td{padding:5px 8px;text-align:right;border-bottom:1px solid #e8ebef}
+th{color:#55616f;font-weight:600}
+td.short{white-space:nowrap}
+th:first-child,td:first-child{text-align:left}
+.charts{display:grid;grid-template-columns:repeat(auto-fit,minmax(420px,1fr));gap:20px 32px;margin-top:16px}
+figure{margin:0;break-inside:avoid}
+figcaption{font-weight:600;margin-bottom:4px}
+svg{width:100%;height:auto;font:12px system-ui,sans-serif;fill:#1c2530}
+.legend{font-size:12px;color:#55616f}
+.legend span{display:inline-block;margin-right:12px}
+.legend i{display:inline-block;width:10px;height:10px;margin-right:4px;border-radius:2px}
+.note{color:#55616f;font-size:13px}
+)";
+
+constexpr std::size_t longest_unbroken_cell = 24;
+
+}  // namespace
+
+Html escaped(std::string_view text) {
+  Html html;
+  for (const char letter : text) {
+    html.markup += std::string_view("&<>\"'").find(letter) != std::string::npos
+                       ? fmt::format("&#{};", static_cast<int>(letter))
+                       : std::string(1, letter);
+  }
+  return html;
+}
+
+Html tag(const std::string& opening, const Html& content) {
+  return {fmt::format("<{}>{}</{}>\n", opening, content.markup, opening.substr(0, opening.find(' ')))};
+}
+
+Html tag(const std::string& opening, std::string_view text) { return tag(opening, escaped(text)); }
+
+Html html_table(const std::vector<std::vector<std::string>>& rows) {
+  Html lines;
+  for (const auto& row : rows) {
+    Html cells;
+    for (const auto& cell : row)
+      cells += tag(&row == rows.data() ? "th" : cell.size() <= longest_unbroken_cell ? "td class=short" : "td", cell);
+    lines += tag("tr", cells);
+  }
+  return tag("div class=scroll", tag("table", lines));
+}
+
+Html bullet_list(const std::vector<std::string>& items) {
+  Html list;
+  for (const auto& item : items) list += tag("li", item);
+  return tag("ul", list);
+}
+
+std::string whole_page(const std::string& title, const Html& body) {
+  const Html head = Html{"<meta charset=utf-8><meta name=viewport content='width=device-width'>"} +
+                    tag("title", title) + tag("style", Html{style_sheet});
+  return "<!DOCTYPE html>\n" + tag("html lang=en", tag("head", head) + tag("body", tag("h1", title) + body)).markup;
+}
+
+}  // namespace racktwin::plan
