@@ -119,6 +119,11 @@ ExitStatus layout(const LayoutOptions& options) {
                           layouts_text(summary["layouts"]), launcher == 0 ? "Megatron-LM" : "torchtitan",
                           core::join(launches[launcher].flags, " \\\n  ")));
   warn(launches[launcher].caveats);
+  if (const double full = best.peak_memory / open.scenario.cluster.node.gpu.memory; full > 0.95)
+    warn(
+        {fmt::format("the fastest layout fills {} of a GPU's memory, which leaves little for the estimate's error; try "
+                     "it before you count on it",
+                     core::percent(full))});
   return done;
 }
 

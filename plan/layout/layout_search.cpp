@@ -41,6 +41,16 @@ RankedLayout smallest_of(const std::vector<Layout>& layouts, workloads::Training
   return smallest;
 }
 
+/// Under a pipeline, ZeRO 2 only adds a reduction for every micro-batch to ZeRO 1, so it counts where that does not
+/// fit.
+bool shards_needlessly(Layout layout, const std::vector<Layout>& layouts, workloads::Training training,
+                       Bytes capacity) {
+  if (layout.pipeline == 1 || std::exchange(layout.zero, 1) != 2 || std::ranges::find(layouts, layout) == layouts.end())
+    return false;
+  adopt(layout, training);
+  return workloads::peak(workloads::memory_by_stage(training)) <= capacity;
+}
+
 LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const std::vector<Layout>& layouts,
                            int count) {
   const auto placement = sim::place(*job.gpus, job.placement, scenario.cluster, {}, scenario.seed);
@@ -59,7 +69,8 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
     adopt(next.layout, job.training);
     if (next.memory == Bytes{}) {
       const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
-      if (needed <= capacity) open.push({floor.by_path(job.training), next.layout, needed});
+      if (needed <= capacity && !shards_needlessly(next.layout, layouts, job.training, capacity))
+        open.push({floor.by_path(job.training), next.layout, needed});
       continue;
     }
     ++ranking.simulated;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "workloads/layout_rules.hpp"
 
@@ -43,9 +44,14 @@ void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices&
   const auto chunks = layout.pipeline == 1 ? std::vector{1}
                                            : chosen_or(choices.virtual_stages,
                                                        divisors(core::divide_up(job.model.layers, layout.pipeline)));
-  // With one replica there is nothing to shard.
-  const auto zeros = chosen_or(choices.zero, data * layout.context == 1 ? std::vector{1} : std::vector{0, 1, 2, 3});
-  const auto recomputes = chosen_or(choices.recompute, {Recompute::none, Recompute::selective, Recompute::full});
+  // Choices that would only repeat another are left out. One replica has nothing to shard, under a pipeline ZeRO 3
+  // does what ZeRO 1 does, and flash attention leaves nothing for Megatron's selective recomputation to drop.
+  const auto zeros = chosen_or(
+      choices.zero, data * layout.context == 1 ? std::vector{1} : core::sequence(layout.pipeline > 1 ? 3 : 4));
+  const bool selects = job.software.selective_by_operator || job.attention == workloads::AttentionKernel::standard;
+  const auto recomputes =
+      chosen_or(choices.recompute, selects ? std::vector{Recompute::none, Recompute::selective, Recompute::full}
+                                           : std::vector{Recompute::none, Recompute::full});
   for (const int micro : parts_of(*job.batch.global / data, choices.micro, largest_usual_micro)) {
     for (const int virtual_stages : chunks) {
       // Megatron-LM and PyTorch interleave only whole rounds of one micro-batch for each stage.
