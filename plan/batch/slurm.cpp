@@ -118,13 +118,15 @@ class SlurmSweep {
       lines += fmt::format("{}{}", point, ++listed % each == 0 ? '\n' : ' ');
     core::write_file(folder_ + "/slurm/tasks.txt", lines);
     core::write_file(folder_ + "/slurm/space.json", to_stored(space_));
-    core::write_file(folder_ + "/slurm/task.sh",
-                     fmt::format("#!/bin/sh\nexec {} sweep-task {} $(($1 + SLURM_ARRAY_TASK_ID))\n",
-                                 shell_quoted(fs::read_symlink("/proc/self/exe")), shell_quoted(folder_)));
+    core::write_file(
+        folder_ + "/slurm/task.sh",
+        fmt::format("#!/bin/sh\nexec {} sweep-task {} $(($1 + SLURM_ARRAY_TASK_ID)) >$SLURM_JOB_ID.log 2>&1\n",
+                    shell_quoted(fs::read_symlink("/proc/self/exe")), shell_quoted(folder_)));
     const int tasks = core::divide_up(core::count_of(awaited_), each);
     for (int first = 0; first < tasks; first += array_size) {
       InterruptGuard::check();
-      core::Names words{"sbatch", "--output=%A_%a.log"};
+      // The script keeps its own log, since Slurm would expand a % in the folder's name.
+      core::Names words{"sbatch", "--output=/dev/null"};
       words.insert(words.end(), setup_.sbatch_options.begin(), setup_.sbatch_options.end());
       words.insert(words.end(), {"--job-name=" + name_, fmt::format("--chdir={}/slurm", folder_),
                                  fmt::format("--array=0-{}", std::min(array_size, tasks - first) - 1),
