@@ -17,6 +17,7 @@
 #include "topology/import/slurm_topology.hpp"
 #include "topology/import/smi_topo.hpp"
 #include "workloads/hugging_face.hpp"
+#include "workloads/serving/request_log.hpp"
 
 namespace racktwin::cli {
 namespace {
@@ -147,6 +148,22 @@ Json of_trace(const InspectOptions& options) {
   return found;
 }
 
+Json of_requests(const InspectOptions& options) {
+  const auto log = workloads::read_request_log(options.file, source_of(options).hints);
+  long long inputs = 0;
+  long long outputs = 0;
+  for (const auto& request : log.requests) {
+    inputs += request.input;
+    outputs += request.output;
+  }
+  warn(log.assumptions);
+  return {{"rows", log.requests.size()},
+          {"span_s", log.requests.back().arrival.value()},
+          {"input_tokens", inputs},
+          {"output_tokens", outputs},
+          {"prefix_blocks", log.blocks.size()}};
+}
+
 std::string plain(const Json& value) {
   return value.is_string()         ? value.get<std::string>()
          : value.is_null()         ? "unknown"
@@ -180,7 +197,7 @@ ExitStatus inspect(const InspectOptions& options) {
       {"model", of_model},          {"carbon", of_carbon},       {"price", of_prices},
       {"weather", of_weather},      {"nccl-tests", of_nccl_log}, {"ibnetdiscover", of_ibnetdiscover},
       {"slurm-topology", of_slurm}, {"smi-topo", of_smi_topo},   {"chakra", of_trace},
-      {"kineto", of_trace}};
+      {"kineto", of_trace},         {"requests", of_requests}};
   core::Names kinds;
   for (const auto& [kind, reader] : readers) kinds.push_back(kind);
   const Json found = readers.at(kinds[for_flag("KIND", [&] { return core::choose(options.kind, kinds); })])(options);
