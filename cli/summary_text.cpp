@@ -6,10 +6,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/job_text.hpp"
+#include "cli/summary_fields.hpp"
 #include "cli/terminal.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
-#include "sim/result/bottleneck.hpp"
 
 namespace racktwin::cli {
 namespace {
@@ -17,90 +18,9 @@ namespace {
 using core::Json;
 using core::percent;
 using core::spoken;
-using Lines = std::vector<Cells>;
 
 constexpr std::size_t most_jobs_in_full = 3;
 constexpr std::size_t most_jobs_listed = 20;
-
-double number(const Json& section, const char* key) { return section.at(key).get<double>(); }
-std::string text(const Json& section, const char* key) { return section.at(key).get<std::string>(); }
-
-template <class Q>
-std::string said(const Json& section, const char* key, Q unit = Q(1)) {
-  return spoken(number(section, key) * unit);
-}
-
-std::string breakdown_text(const Json& job) {
-  const double step = number(job, "step_time_s");
-  std::vector<std::pair<double, workloads::Activity>> parts;
-  for (int index = 0; index < workloads::activity_count; ++index) {
-    const auto activity = static_cast<workloads::Activity>(index);
-    if (const double time = job["step_breakdown_s"].value(core::name_of(activity), 0.0); time >= 0.0005 * step)
-      parts.emplace_back(time, activity);
-  }
-  std::ranges::sort(parts, std::greater());
-  Lines rows;
-  for (const auto& [time, activity] : parts)
-    rows.push_back({sim::describe(activity), spoken(Seconds(time)), percent(time / step), bar(time / step)});
-  return aligned(rows, "lrrl", 4);
-}
-
-std::string layout_text(const Json& job) {
-  Cells parts;
-  for (const char* axis : {"tensor", "context", "pipeline", "data", "expert"}) {
-    if (job["parallelism"][axis] > 1) parts.push_back(fmt::format("{} {}", axis, job["parallelism"][axis].get<int>()));
-  }
-  parts.push_back(text(job, "precision"));
-  parts.push_back(text(job, "software"));
-  return core::join(parts, ", ");
-}
-
-std::string job_text(const Json& job) {
-  const std::string gpus = core::counted(job["gpus"], "GPU");
-  Lines lines;
-  if (number(job, "wait_s") > 0) lines.push_back({"Wait", said<Seconds>(job, "wait_s")});
-  if (!job.contains("step_time_s"))
-    return fmt::format("{}: {} on {}\n", bold(text(job, "name")), said<Seconds>(job, "duration_s"), gpus) +
-           aligned(lines, "ll", 2);
-  const Seconds stretch = Seconds(number(job, "duration_s")) / number(job, "step_time_s");
-  const bool trains = job.contains("model");
-  lines.push_back(
-      {trains ? "Time to train" : "Time to run",
-       fmt::format("{} for {} (likely {} to {})", bold(said<Seconds>(job, "duration_s")),
-                   trains ? core::spoken_count(number(job, "tokens")) + " tokens"
-                          : core::spoken_count(number(job, "steps")) + " steps",
-                   said(job["step_time_band_s"], "low", stretch), said(job["step_time_band_s"], "high", stretch))});
-  if (trains) {
-    const std::string memory =
-        fmt::format("{} of {} a GPU", said<Bytes>(job, "peak_memory_bytes"), said<Bytes>(job, "memory_capacity_bytes"));
-    lines.push_back({"Speed", fmt::format("{} tokens/s, {} MFU", core::spoken_count(number(job, "tokens_per_s")),
-                                          percent(number(job, "mfu")))});
-    lines.push_back({"Memory", job["fits_memory"] == true ? "fits: " + memory : alarming("does not fit: " + memory)});
-    for (const auto& way : job.value("ways_to_fit", Json::array()))
-      lines.push_back({"", "would fit with " + way.get<std::string>()});
-  }
-  lines.push_back({"Bottleneck", text(job, "bottleneck")});
-  lines.push_back(
-      {"Step", said<Seconds>(job, "step_time_s") + (job.contains("recorded_step_time_s")
-                                                        ? ", recorded as " + said<Seconds>(job, "recorded_step_time_s")
-                                                        : "")});
-  const std::string what = trains ? fmt::format("{} ({} parameters) on {}; {}", text(job, "model"),
-                                                core::spoken_count(number(job, "parameters")), gpus, layout_text(job))
-                                  : "a trace on " + gpus;
-  std::string result =
-      fmt::format("{}: {}\n", bold(text(job, "name")), what) + aligned(lines, "ll", 2) + breakdown_text(job);
-  if (!job.contains("sensitivity")) return result;
-  Lines gains;
-  for (const auto& [doubled, effect] : job["sensitivity"].items()) {
-    gains.push_back({doubled == "flops"
-                         ? "FLOP/s"
-                         : core::replace_all(core::replace_all(core::replace_all(doubled, "_", " "), "nic", "NIC"),
-                                             "nvlink", "NVLink"),
-                     said<Seconds>(effect, "step_time_s"),
-                     fmt::format("{:+.1f}% throughput", 100 * (number(effect, "speedup") - 1))});
-  }
-  return result + "  With twice the\n" + aligned(gains, "lrr", 4);
-}
 
 std::string jobs_table(const Json& jobs) {
   Lines rows{{"job", "GPUs", "wait", "duration", "step", "memory"}};
@@ -110,10 +30,10 @@ std::string jobs_table(const Json& jobs) {
              fmt::format("and {} more; --json lists them all\n\n", jobs.size() - most_jobs_listed);
     rows.push_back({text(job, "name"), core::grouped(job["gpus"]), said<Seconds>(job, "wait_s"),
                     said<Seconds>(job, "duration_s"),
-                    job.contains("step_time_s") ? said<Seconds>(job, "step_time_s") : "",
-                    !job.contains("model")       ? ""
-                    : job["fits_memory"] == true ? "fits"
-                                                 : alarming("does not fit")});
+                    job.value("steps", 0.0) > 1 ? said<Seconds>(job, "step_time_s") : "",
+                    !job.contains("peak_memory_bytes") ? ""
+                    : job["fits_memory"] == true       ? "fits"
+                                                       : alarming("does not fit")});
   }
   return aligned(rows, "lrrrrl") + "\n";
 }

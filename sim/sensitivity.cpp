@@ -24,7 +24,8 @@ void double_memory(Scenario& scenario) { scenario.cluster.node.gpu.memory_bandwi
 
 void double_compute(Scenario& scenario) {
   auto& peak = scenario.cluster.node.gpu.peak;
-  for (FlopRate* rate : {&peak.fp32, &peak.tf32, &peak.fp16, &peak.bf16, &peak.fp8}) *rate *= 2;
+  for (FlopRate* rate : {&peak.fp32, &peak.tf32, &peak.fp16, &peak.bf16, &peak.fp8, &peak.int8, &peak.fp4, &peak.fp64})
+    *rate *= 2;
 }
 
 }  // namespace

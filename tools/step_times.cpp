@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "sim/campaign/job_model.hpp"
+#include "sim/serving/served.hpp"
 #include "workloads/memory.hpp"
 
 int main() {
@@ -13,8 +14,10 @@ int main() {
     for (std::string line; std::getline(std::cin, line);) {
       const sim::Scenario scenario = sim::resolve_scenario(core::parse_document(line, "stdin"));
       const sim::Job& job = scenario.jobs.at(0);
-      fmt::print("{} {}\n", sim::simulate_alone(scenario, job).time.value(),
-                 workloads::peak(workloads::memory_by_stage(job.training)).value());
+      const sim::StepOutcome step = sim::simulate_alone(scenario, job);
+      fmt::print("{} {}\n", step.time.value(),
+                 (step.served ? step.served->memory.peak() : workloads::peak(workloads::memory_by_stage(job.training)))
+                     .value());
     }
   } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";

@@ -5,7 +5,7 @@
 namespace racktwin::topology {
 
 FlopRate Peaks::of(Precision precision) const {
-  return std::array{fp32, tf32, fp16, bf16, fp8}.at(static_cast<std::size_t>(precision));
+  return std::array{fp32, tf32, fp16, bf16, fp8, int8, fp4, fp64}.at(static_cast<std::size_t>(precision));
 }
 
 void declare(core::Settings& settings, Peaks& peak) {
@@ -14,6 +14,9 @@ void declare(core::Settings& settings, Peaks& peak) {
   settings.add("fp16", peak.fp16, "Dense peak.");
   settings.add("bf16", peak.bf16, "Dense peak; 0 where the GPU lacks the format.");
   settings.add("fp8", peak.fp8, "Dense peak; 0 where the GPU lacks the format.");
+  settings.add("int8", peak.int8, "Likewise, with an operation counted as a FLOP.");
+  settings.add("fp4", peak.fp4, "Likewise.");
+  settings.add("fp64", peak.fp64, "Likewise, on tensor cores where they have it.");
 }
 
 void declare(core::Settings& settings, KernelTraits& kernels) {
@@ -24,7 +27,17 @@ void declare(core::Settings& settings, KernelTraits& kernels) {
       .share();
   settings.add("sustained_efficiency", kernels.sustained_efficiency, "Share of peak that the power limit sustains.")
       .share();
-  settings.add("fp8_efficiency", kernels.fp8_efficiency, "Factor on both efficiencies in fp8.").share();
+  settings.add("fp8_efficiency", kernels.fp8_efficiency, "Factor on both efficiencies in fp8 and int8.").share();
+  settings.add("fp4_efficiency", kernels.fp4_efficiency, "The same in fp4.").share();
+  settings.add("fp32_efficiency", kernels.fp32_efficiency, "The same in fp32, without tensor cores.").within(0.01, 2);
+  settings
+      .add("sparse_efficiency", kernels.sparse_efficiency,
+           "The same against twice the dense peak, with 2:4 sparse weights; 0 where the GPU cannot skip zeros.")
+      .within(0, 1);
+  settings
+      .add("systolic_size", kernels.systolic_size,
+           "Side of a TPU's matrix units, which hold one operand while the other streams through; 0 for a GPU.")
+      .within(0, 4096);
   settings
       .add("lone_cast_passes", kernels.lone_cast_passes,
            "Passes over its input that a lone fp8 GEMM spends on casting it.")
@@ -68,7 +81,8 @@ void declare(core::Settings& settings, Gpu& gpu) {
   settings.add("memory", gpu.memory, "Memory that the driver offers.").positive().required();
   settings.add("memory_bandwidth", gpu.memory_bandwidth, "Datasheet memory bandwidth.").positive().required();
   settings.add("peak", gpu.peak, "Datasheet rates, without sparsity.").required();
-  settings.add("multiprocessors", gpu.multiprocessors, "Tiles that run at once: SMs or compute units.").within(1, 1e4);
+  settings.add("multiprocessors", gpu.multiprocessors, "Tiles that run at once: SMs, compute units or matrix units.")
+      .within(1, 1e4);
   settings.add("kernels", gpu.kernels, "How close kernels come to the datasheet.");
   settings
       .add("slow_spread", gpu.slow_spread, "Mean lasting slowdown of one GPU against the best; exponentially spread.")
@@ -78,6 +92,7 @@ void declare(core::Settings& settings, Gpu& gpu) {
   settings.add("embodied", gpu.embodied, "CO2e emitted in making one GPU.");
   settings.add("on_demand", gpu.on_demand, "Cloud rent for one GPU; 0 if unknown.");
   settings.add("spot", gpu.spot, "The same at spot prices.");
+  settings.add("is_cpu", gpu.is_cpu, "It stands for the node's own CPUs, so that data preparation runs on it.");
 }
 
 }  // namespace racktwin::topology

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -7,17 +8,23 @@
 
 namespace racktwin::topology {
 
-enum class Precision { fp32, tf32, fp16, bf16, fp8 };
-inline core::Names names(Precision /*unused*/) { return {"fp32", "tf32", "fp16", "bf16", "fp8"}; }
+enum class Precision { fp32, tf32, fp16, bf16, fp8, int8, fp4, fp64 };
+inline core::Names names(Precision /*unused*/) {
+  return {"fp32", "tf32", "fp16", "bf16", "fp8", "int8", "fp4", "fp64"};
+}
 
 /// The size of one matrix operand.
 [[nodiscard]] constexpr Bytes width(Precision precision) {
-  return Bytes(precision == Precision::fp8 ? 1 : precision >= Precision::fp16 ? 2 : 4);
+  constexpr std::array widths{4.0, 4.0, 2.0, 2.0, 1.0, 1.0, 0.5, 8.0};
+  return Bytes(widths[static_cast<std::size_t>(precision)]);
 }
+
+/// Formats that only the layers' linear products use.
+[[nodiscard]] constexpr bool is_quantized(Precision precision) { return width(precision) < Bytes(2); }
 
 /// Dense rates. Zero means that the GPU lacks the format.
 struct Peaks {
-  FlopRate fp32, tf32, fp16, bf16, fp8;
+  FlopRate fp32, tf32, fp16, bf16, fp8, int8, fp4, fp64;
 
   [[nodiscard]] FlopRate of(Precision precision) const;
 };
@@ -36,6 +43,10 @@ struct KernelTraits {
   double attention_efficiency = 1;
   double portable_attention_efficiency = 1;
   double attention_prologue = 0;
+  double fp32_efficiency = 1;
+  double fp4_efficiency = 1;
+  double sparse_efficiency = 0;
+  int systolic_size = 0;
 };
 
 struct GpuPower {
@@ -65,6 +76,7 @@ struct Gpu {
   Kilograms embodied;
   Rent on_demand;
   Rent spot;
+  bool is_cpu = false;
 };
 
 void declare(core::Settings& settings, Peaks& peak);

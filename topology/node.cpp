@@ -57,11 +57,15 @@ void declare(core::Settings& settings, Interconnect& interconnect) {
                "Cost of pipelining: a transfer of wire time W takes 2 sqrt(W x chunk) more.");
   settings.add("low_latency_ceiling", interconnect.low_latency_ceiling, "Most bus bandwidth that LL reaches.")
       .positive();
+  settings.add("dimensions", interconnect.dimensions, "Of a torus. Each takes two of a chip's links.").within(1, 3);
+  settings.add("wrap", interconnect.wrap, "A torus closes its rings in slices whose sides are all multiples of this.")
+      .within(1, 64);
 }
 
 void declare(core::Settings& settings, Host& host) {
   settings.add("cpu_idle", host.cpu_idle, "All CPUs, idle.");
   settings.add("cpu_busy", host.cpu_busy, "All CPUs, while they drive a job.");
+  settings.add("cores", host.cores, "Of all CPUs.").within(1, 1e4);
   settings.add("dram", host.dram, "All host memory.");
   settings.add("nic", host.nic, "One compute NIC.");
   settings.add("other", host.other, "NVSwitches, PCIe switches, local drives and the boards.");
@@ -82,8 +86,8 @@ void declare(core::Settings& settings, Node& node) {
   settings.add("nics", node.nics, "Compute NICs in a node. GPUs share them, or have several.").within(0, 128);
   settings.add("nic_bandwidth", node.nic_bandwidth, "Of one NIC, in one direction.").positive();
   settings.add("interconnect", node.interconnect, "NVLink, Infinity Fabric or PCIe between the GPUs.").required();
-  settings.add("nvlink_domain", node.nvlink_domain, "Nodes that one NVLink fabric joins: 18 in an NVL72 rack.")
-      .within(1, 1024);
+  settings.add("nvlink_domain", node.nvlink_domain, "Nodes that one NVLink fabric or torus joins: 18 in an NVL72 rack.")
+      .within(1, 4096);
   settings.add("pcie_bandwidth", node.pcie_bandwidth, "Of one GPU's PCIe link, in one direction.").positive();
   settings.add("topo", node.topo, "Output of `nvidia-smi topo -m`. It sets gpus, nics and the interconnect.");
   settings.add("storage_nics", node.storage_nics, "Ports on the storage network.").within(0, 16);

@@ -6,8 +6,8 @@
 
 namespace racktwin::topology {
 
-enum class InterconnectKind { nvswitch, mesh, pcie };
-inline core::Names names(InterconnectKind /*unused*/) { return {"nvswitch", "mesh", "pcie"}; }
+enum class InterconnectKind { nvswitch, mesh, pcie, torus };
+inline core::Names names(InterconnectKind /*unused*/) { return {"nvswitch", "mesh", "pcie", "torus"}; }
 
 /// What joins the GPUs of one NVLink domain. The defaults describe ideal links.
 struct Interconnect {
@@ -20,6 +20,8 @@ struct Interconnect {
   Seconds hop;
   Seconds chunk;
   Bandwidth low_latency_ceiling{1e15};
+  int dimensions = 3;
+  int wrap = 4;
 };
 
 /// Everything in a node but its GPUs.
@@ -36,6 +38,7 @@ struct Host {
   Dollars price;
   Dollars nic_price;
   Kilograms embodied;
+  int cores = 64;
 };
 
 struct Node {

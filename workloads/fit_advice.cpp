@@ -78,6 +78,20 @@ void last_resort(Training job, const std::function<bool(const Training&)>& fits)
   }
 }
 
+/// Listed layers have two ways out: accumulating smaller micro-batches, and more GPUs for their tables.
+void shrink_layered(Training job, const std::function<bool(const Training&)>& fits) {
+  const int own_samples = job.global_batch() / job.gpus;
+  auto micros = divisors(own_samples);
+  std::ranges::reverse(micros);
+  for (; job.gpus <= most_gpus_suggested && 2.0 * job.gpus * own_samples < 2e9; job.gpus *= 2) {
+    job.batch.global = job.gpus * own_samples;
+    for (const int micro : micros) {
+      job.batch.micro = micro;
+      if (fits(job)) return;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> ways_to_fit(const Training& training, Bytes capacity) {
@@ -90,6 +104,10 @@ std::vector<std::string> ways_to_fit(const Training& training, Bytes capacity) {
     if (std::ranges::find(ways, way) == ways.end()) ways.push_back(way);
     return true;
   };
+  if (training.model.is_layered()) {
+    shrink_layered(training, offer);
+    return ways;
+  }
   const auto all = changes();
   for (const auto& change : all) {
     Training job = training;

@@ -48,8 +48,23 @@ struct Gemm {
   double batch = 1;
   Precision precision = Precision::bf16;
   Bytes output_width{2};  // Moved for each element of the result.
+  Bytes weight_width;     // Of the K x N matrix, where it is stored in another format than the product's.
+  bool sparse = false;    // Two of each four weights along K are zero.
 
   [[nodiscard]] Flops flops() const { return Flops(2 * batch * m * n * k); }
+};
+
+/// An implicit GEMM, which reads each activation once and not once for each tap of the filter.
+struct Convolution {
+  Gemm product;
+  Bytes traffic;
+};
+
+/// One new token of each sequence attends to all of its cached keys and values.
+struct CachedAttention {
+  Bytes cache;
+  Flops work;
+  Precision precision = Precision::bf16;
 };
 
 struct FlashAttention {
@@ -73,7 +88,7 @@ struct Recorded {
   bool tensor_bound = false;
 };
 
-using Kernel = std::variant<Gemm, FlashAttention, Elementwise, Recorded>;
+using Kernel = std::variant<Gemm, FlashAttention, Elementwise, Recorded, Convolution, CachedAttention>;
 
 struct Exchange {
   Collective op = Collective::all_reduce;
@@ -81,8 +96,9 @@ struct Exchange {
   Bytes size;            // As nccl-tests counts it.
   double overlap = 0;    // The share of its time that may hide behind its phase's kernels.
   bool overlap_needs_nvlink = false;
-  int copies = 1;  // The buffer holds each token this often, and one copy serves a whole node.
-  Seconds wait;    // Before its data moves. In a trace, at first, its whole time on the rank that came last.
+  int copies = 1;        // The buffer holds each token this often, and one copy serves a whole node.
+  Seconds wait;          // Before its data moves. In a trace, at first, its whole time on the rank that came last.
+  double latencies = 1;  // More where it stands for a chain of small messages, and less for a stack's own kernel.
 };
 
 struct Phase {
@@ -118,6 +134,7 @@ struct Communicator {
   std::string name;
   Activity activity = Activity::other_comm;
   std::vector<std::vector<int>> groups;
+  int servers = 0;  // If any, `reduce` pushes to so many of a group's nodes, and `broadcast` pulls from them.
 };
 
 /// What a class of ranks that behave alike does in one step.

@@ -142,6 +142,48 @@ void check_batch(const Training& job, Conflicts& found) {
   }
 }
 
+void check_listed_layers(const Training& job, Conflicts& found) {
+  const Parallelism& layout = job.parallelism;
+  for (const auto& [key, degree] : {std::pair{"tensor", layout.tensor},
+                                    {"pipeline", layout.pipeline},
+                                    {"context", layout.context},
+                                    {"expert", layout.expert},
+                                    {"zero", layout.zero}}) {
+    if (degree > 1)
+      found.push_back({fmt::format("parallelism.{}", key),
+                       "listed layers are copied to every GPU, and only their tables are sharded; remove it"});
+  }
+  if (job.recompute != Recompute::none) found.push_back({"recompute", "works on transformers only; remove it"});
+  if (job.lora) found.push_back({"lora", "works on transformers only; remove it"});
+  if (job.precision == Precision::fp8)
+    found.push_back({"precision", "listed layers train in 16 or 32 bits; choose bf16"});
+}
+
+void check_gradient_sync(const Training& job, Conflicts& found) {
+  const GradientSync& sync = *job.gradients;
+  if (job.parallelism.zero > 0 && !job.model.is_layered())
+    found.push_back({"gradients", "needs every replica to hold all its weights and state; set parallelism.zero to 0"});
+  if (job.model.experts > 0) found.push_back({"gradients", "does not cover experts; remove it"});
+  if (sync.cycle && sync.method != SyncMethod::horovod)
+    found.push_back({"gradients.cycle", "goes with method: horovod; remove it"});
+  if (sync.servers && sync.method != SyncMethod::parameter_server)
+    found.push_back({"gradients.servers", "goes with method: parameter-server; remove it"});
+}
+
+void check_teacher(const Training& job, Conflicts& found) {
+  const Model& teacher = *job.teacher;
+  if (teacher.is_layered() != job.model.is_layered()) {
+    found.push_back(
+        {"teacher", "a transformer teaches a transformer, and listed layers teach listed layers; choose another"});
+  } else if (teacher.experts > 0 && job.model.experts == 0) {
+    found.push_back(
+        {"teacher", "a teacher with experts needs a student with experts, whose layout it shares; choose a dense one"});
+  } else if (found.empty()) {
+    for (const auto& [key, message] : conflicts(job.of_teacher()))
+      found.push_back({key, "for the teacher, " + message});
+  }
+}
+
 }  // namespace
 
 std::vector<int> divisors(int number) {
@@ -155,9 +197,10 @@ std::vector<int> divisors(int number) {
   return found;
 }
 
-std::vector<core::Conflict> conflicts(const Training& training) {
+std::vector<core::Conflict> split_conflicts(const Training& training) {
   Conflicts found;
-  check_model_split(training, found);
+  (training.model.is_layered() ? check_listed_layers : check_model_split)(training, found);
+  if (training.model.is_layered() && !found.empty()) return found;
   const Parallelism& layout = training.parallelism;
   if (const int replica = layout.tensor * layout.pipeline * layout.context; training.gpus % replica != 0) {
     found.push_back({"parallelism",
@@ -166,7 +209,16 @@ std::vector<core::Conflict> conflicts(const Training& training) {
     return found;
   }
   check_experts(training, found);
+  return found;
+}
+
+std::vector<core::Conflict> conflicts(const Training& training) {
+  Conflicts found = split_conflicts(training);
+  if (training.gpus % (training.parallelism.tensor * training.parallelism.pipeline * training.parallelism.context) != 0)
+    return found;
   check_batch(training, found);
+  if (training.gradients) check_gradient_sync(training, found);
+  if (training.teacher) check_teacher(training, found);
   return found;
 }
 

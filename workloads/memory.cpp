@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "workloads/layers/layered_step.hpp"
 #include "workloads/pipeline.hpp"
 
 namespace racktwin::workloads {
@@ -82,6 +83,7 @@ StageWeights stage_weights(const Training& training, const Transformer& model, i
 }
 
 std::vector<StageMemory> memory_by_stage(const Training& training) {
+  if (training.model.is_layered()) return {layered_memory(training)};
   const Transformer model = lower_transformer(training);
   std::vector<StageMemory> stages;
   stages.reserve(training.parallelism.pipeline);

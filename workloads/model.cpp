@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/catalog.hpp"
 #include "core/text.hpp"
 #include "workloads/hugging_face.hpp"
+#include "workloads/layers/operators.hpp"
 
 namespace racktwin::workloads {
 namespace {
@@ -41,6 +43,7 @@ double layer_vectors(const Model& model) {
 }
 
 double count_with(const Model& model, double routed) {
+  if (model.is_layered()) return total_of(expand_layers(model.input, model.network), &Operator::parameters);
   const double rows = (model.tied_embeddings ? 1.0 : 2.0) * model.vocab + model.positions;
   double count = rows * model.hidden + norm_size(model) + static_cast<double>(model.extra_parameters);
   for (int layer = 0; layer < model.layers; ++layer)
@@ -48,16 +51,47 @@ double count_with(const Model& model, double routed) {
   return count;
 }
 
-/// A path to a config.json stands where a catalog name can.
+/// A path to a config.json or to a model's YAML stands where a catalog name can.
 void load_config(core::Node& node) {
   core::Node* named = node.kind == core::Node::Kind::map ? node.find("preset") : &node;
-  if (named == nullptr || !(core::contains(named->text, "/") || core::lower(named->text).ends_with(".json"))) return;
-  core::Node full = describe_hugging_face(core::Reader::path(*named).absolute);
+  if (named == nullptr) return;
+  const std::string name = core::lower(named->text);
+  const bool is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
+  if (!is_yaml && !core::contains(name, "/") && !name.ends_with(".json")) return;
+  const std::string path = core::Reader::path(*named).absolute;
+  core::Node full = is_yaml ? core::load_document(path) : describe_hugging_face(path);
+  if (full.kind != core::Node::Kind::map)
+    throw core::ValueError(path + " is not a model; give it `input` and `layers`");
+  for (const char* note : {"description", "sources"}) full.erase(note);
   full.where = node.where;
   node.erase("preset");
   if (node.kind == core::Node::Kind::map) core::merge(full, node);
   node.kind = core::Node::Kind::null;
   core::merge(node, full);
+}
+
+void normalise_model(core::Node& node) {
+  load_config(node);
+  core::Node* layers = node.find("layers");
+  if (layers != nullptr && layers->kind == core::Node::Kind::list && node.find("network") == nullptr)
+    layers->key = "network";
+}
+
+std::vector<core::Conflict> missing_sizes(const Model& model) {
+  std::vector<core::Conflict> found;
+  for (const auto& [key, size] :
+       {std::pair{"layers", model.layers}, {"hidden", model.hidden}, {"heads", model.heads}, {"vocab", model.vocab}}) {
+    if (model.is_layered() && size > 0)
+      found.push_back({key, "is a transformer's size, and this model lists its layers; remove it"});
+    if (!model.is_layered() && size == 0)
+      found.push_back({key, "is missing; add it. A transformer needs layers, hidden, heads and vocab"});
+  }
+  if (model.is_layered() == model.input.empty()) {
+    found.push_back({"input", model.is_layered()
+                                  ? "is missing; give one sample's channels and sides, as in [3, 224, 224]"
+                                  : "goes with a list of layers; remove it"});
+  }
+  return found;
 }
 
 }  // namespace
@@ -70,15 +104,17 @@ void declare(core::Settings& settings, LatentAttention& latent) {
 }
 
 void declare(core::Settings& settings, Model& model) {
-  settings.normalise = load_config;
+  settings.normalise = normalise_model;
   settings.add("name", model.name, "Shown in results.");
-  settings.add("layers", model.layers, "Transformer layers.").within(1, 4096).required();
-  settings.add("hidden", model.hidden, "Width of the residual stream.").within(1, 1e6).required();
+  settings.add("layers", model.layers, "Transformer layers. A list here stands for `network`.")
+      .within(1, 4096)
+      .by_default("none");
+  settings.add("hidden", model.hidden, "Width of the residual stream.").within(1, 1e6).by_default("none");
   settings.add("ffn_hidden", model.ffn_hidden, "Inner width of a dense MLP.").by_default("4 x hidden");
-  settings.add("heads", model.heads, "Attention heads.").within(1, 1e4).required();
+  settings.add("heads", model.heads, "Attention heads.").within(1, 1e4).by_default("none");
   settings.add("kv_heads", model.kv_heads, "Key and value heads.").by_default("heads");
   settings.add("head_dim", model.head_dim, "Width of one head's query.").within(0, 1e5).by_default("hidden / heads");
-  settings.add("vocab", model.vocab, "Tokens in the vocabulary.").positive().required();
+  settings.add("vocab", model.vocab, "Tokens in the vocabulary.").positive().by_default("none");
   settings.add("gated_mlp", model.gated_mlp, "Three MLP matrices, as in SwiGLU, and not two.");
   settings.add("tied_embeddings", model.tied_embeddings, "The output layer shares the embedding's weights.");
   settings.add("experts", model.experts, "Routed experts in a layer; 0 for a dense model.");
@@ -97,6 +133,22 @@ void declare(core::Settings& settings, Model& model) {
   settings.add("norms", model.norms, "Norms in a layer.").within(0, 8);
   settings.add("qk_norm", model.qk_norm, "Each head's query and key are normalised.");
   settings.add("extra_parameters", model.extra_parameters, "Parameters that do no notable work, such as a pooler.");
+  settings
+      .add("predicted_share", model.predicted_share,
+           "Share of the tokens that training predicts: the masked ones, in BERT.")
+      .share();
+  settings.add("input", model.input, "Of a network: one sample's channels, then up to three sides.").within(1, 1e7);
+  settings.add("network", model.network, "In place of a transformer's sizes: its layers, in order.");
+}
+
+bool lists_layers(core::Node model) {
+  try {
+    normalise_model(model);
+    core::catalog::expand(model, "models");
+  } catch (const std::runtime_error&) {
+    return false;  // The reader reports it, with its place.
+  }
+  return model.find("network") != nullptr;
 }
 
 Model completed(Model model) {
@@ -109,7 +161,9 @@ Model completed(Model model) {
 }
 
 std::vector<core::Conflict> conflicts(const Model& model) {
-  std::vector<core::Conflict> found;
+  std::vector<core::Conflict> found = missing_sizes(model);
+  if (!found.empty()) return found;
+  if (model.is_layered()) return conflicts(model.input, model.network);
   if (model.head_dim == 0) {
     found.push_back({"heads", fmt::format("{} does not divide the hidden size {}; correct it, or give head_dim",
                                           model.heads, model.hidden)});
@@ -139,9 +193,14 @@ Flops weight_flops(const Model& model, int layer) { return Flops(2 * layer_weigh
 
 Flops training_flops(const Model& model, int sequence_length) {
   const Flops attention(2.0 * model.heads * (model.head_dim + model.value_dim()) * sequence_length);
-  Flops forward(2.0 * model.vocab * model.hidden);
+  Flops forward(2.0 * model.vocab * model.hidden * model.predicted_share);
   for (int layer = 0; layer < model.layers; ++layer) forward += weight_flops(model, layer) + attention;
   return 3 * forward;
+}
+
+Flops sample_flops(const Model& model, int sequence_length) {
+  if (!model.is_layered()) return training_flops(model, sequence_length) * sequence_length;
+  return Flops(3 * 2 * total_of(expand_layers(model.input, model.network), &Operator::multiply_adds));
 }
 
 }  // namespace racktwin::workloads

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/settings.hpp"
+#include "workloads/layers/layer.hpp"
 
 namespace racktwin::workloads {
 
@@ -17,7 +17,8 @@ struct LatentAttention {
   int value_dim = 0;
 };
 
-/// A transformer. Zero in `ffn_hidden`, `kv_heads`, `head_dim` or `expert_ffn_hidden` is filled in by `completed`.
+/// A transformer, or a `network` of listed layers.
+/// Zero in `ffn_hidden`, `kv_heads`, `head_dim` or `expert_ffn_hidden` is filled in by `completed`.
 struct Model {
   std::string name = "custom";
   int layers = 0;
@@ -45,6 +46,11 @@ struct Model {
   int norms = 2;
   bool qk_norm = false;
   std::int64_t extra_parameters = 0;
+  double predicted_share = 1;
+  std::vector<int> input;
+  std::vector<Layer> network;
+
+  [[nodiscard]] bool is_layered() const { return !network.empty(); }
 
   [[nodiscard]] bool has_experts_at(int layer) const { return experts > 0 && layer >= dense_layers; }
   [[nodiscard]] int value_dim() const { return latent ? latent->value_dim : head_dim; }
@@ -53,6 +59,9 @@ struct Model {
 
 void declare(core::Settings& settings, LatentAttention& latent);
 void declare(core::Settings& settings, Model& model);
+
+/// Whether a model as written, by name, path or sizes, is a list of layers. False if it cannot be read.
+[[nodiscard]] bool lists_layers(core::Node model);
 
 [[nodiscard]] Model completed(Model model);
 [[nodiscard]] std::vector<core::Conflict> conflicts(const Model& model);
@@ -65,5 +74,7 @@ void declare(core::Settings& settings, Model& model);
 [[nodiscard]] Flops weight_flops(const Model& model, int layer);
 /// Training one token, as the PaLM paper counts it: no recomputation, and attention not halved for causality.
 [[nodiscard]] Flops training_flops(const Model& model, int sequence_length);
+/// The same for one sample of any model: a sequence, or an input of its listed layers.
+[[nodiscard]] Flops sample_flops(const Model& model, int sequence_length);
 
 }  // namespace racktwin::workloads

@@ -26,6 +26,25 @@ void declare_kernels(core::Settings& settings, Software& stack) {
       "`recompute: selective` repeats every other GEMM and all element-wise work, and not the attention scores.");
 }
 
+void declare_layers(core::Settings& settings, Software& stack) {
+  settings.add(
+      "masked_flash", stack.masked_flash,
+      "Its flash attention takes a padding mask. If not, a bidirectional model's default is standard attention.");
+  settings.add("convolution_speed", stack.convolution_speed, "Its convolutions against GEMMs of the same sizes.")
+      .within(0.05, 2);
+  settings
+      .add("layer_passes", stack.layer_passes,
+           "Memory traffic of a listed layer's norm, activation or sum against one kernel for each.")
+      .within(0, 100);
+  settings.add("instance_norm_passes", stack.instance_norm_passes, "The same for instance norms.").within(0, 100);
+  settings
+      .add("transpose_passes", stack.transpose_passes,
+           "Copies of a tf32 convolution's input and output, to put their channels last and back.")
+      .within(0, 100);
+  settings.add("embedding_passes", stack.embedding_passes, "The same for looking up and updating the rows of tables.")
+      .within(0, 100);
+}
+
 void declare_host(core::Settings& settings, Software& stack) {
   settings.add("kernel_call", stack.kernel_call,
                "Host time to issue one operator. It shows only where the GPU is quicker.");
@@ -88,12 +107,32 @@ void declare_memory(core::Settings& settings, Software& stack) {
 
 }  // namespace
 
+void declare(core::Settings& settings, ServingTraits& serving) {
+  settings.add("max_batch", serving.max_batch, "Most sequences in one iteration.").within(1, 1e6);
+  settings.add("max_tokens", serving.max_tokens, "Most tokens in one iteration. A longer prompt goes in chunks.")
+      .within(1, 1e6);
+  settings.add("cache_share", serving.cache_share, "Of the memory left free, the part that holds keys and values.")
+      .share();
+  settings.add("reserves_output", serving.reserves_output,
+               "A request starts only when its whole output has room. If not, the newest is evicted when the cache "
+               "fills, and computed again.");
+  settings.add("cache_speed", serving.cache_speed, "Its reading of the cache against a plain copy.").within(0.05, 2);
+  settings.add("decode_speed", serving.decode_speed, "Its attention products for one new token against a large GEMM.")
+      .share();
+  settings.add("collective_latency", serving.collective_latency, "Latency of its all-reduce against NCCL's.")
+      .within(0, 10);
+  settings.add("sequence_call", serving.sequence_call, "Host time for each sequence in each iteration.");
+  settings.add("start_time", serving.start_time, "To start a replica, without reading its weights.");
+}
+
 void declare(core::Settings& settings, Software& software) {
   settings.add("name", software.name, "Shown in results.");
   declare_kernels(settings, software);
+  declare_layers(settings, software);
   declare_host(settings, software);
   declare_overlap(settings, software);
   declare_memory(settings, software);
+  settings.add("serving", software.serving, "For jobs of kind serving.");
 }
 
 }  // namespace racktwin::workloads

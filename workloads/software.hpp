@@ -6,7 +6,20 @@
 
 namespace racktwin::workloads {
 
-/// What a training stack fuses, overlaps, stores and costs on the host. The defaults describe a stack with no waste
+/// How a stack schedules requests, and what that costs.
+struct ServingTraits {
+  int max_batch = 256;
+  int max_tokens = 8192;
+  double cache_share = 0.9;
+  bool reserves_output = true;
+  double cache_speed = 1;
+  double decode_speed = 1;
+  double collective_latency = 1;
+  Seconds sequence_call;
+  Seconds start_time;
+};
+
+/// What a stack fuses, overlaps, stores and costs on the host. The defaults describe a stack with no waste
 /// and no overlap.
 struct Software {
   std::string name = "custom";
@@ -22,6 +35,12 @@ struct Software {
   double optimizer_passes = 1;
   bool fused_accumulation = true;
   bool selective_by_operator = false;
+  bool masked_flash = true;
+  double convolution_speed = 1;
+  double layer_passes = 1;
+  double instance_norm_passes = 1;
+  double embedding_passes = 1;
+  double transpose_passes = 0;
 
   Seconds kernel_call;
   Seconds collective_call;
@@ -52,8 +71,11 @@ struct Software {
   bool split_logits = true;
   double activation_overhead = 1;
   Bytes reserve;
+
+  ServingTraits serving;
 };
 
+void declare(core::Settings& settings, ServingTraits& serving);
 void declare(core::Settings& settings, Software& software);
 
 }  // namespace racktwin::workloads

@@ -35,10 +35,28 @@ int Training::expert_tensor() const {
   return parallelism.expert_tensor.value_or(splits ? parallelism.tensor : 1);
 }
 
+Bytes Training::bucket() const {
+  if (!gradients) return software.bucket;
+  return gradients->fusion.value_or(gradients->method == SyncMethod::horovod ? 64 * mebibyte : software.bucket);
+}
+
+Training Training::of_teacher() const {
+  Training job = *this;
+  job.model = *teacher;
+  job.teacher.reset();
+  job.lora.reset();
+  job.sparsity = Sparsity::none;
+  job.parallelism.stage_layers.clear();
+  if (job.model.experts == 0) job.parallelism.expert = 1;
+  return job;
+}
+
 Flops Training::model_flops() const {
+  const Flops taught = teacher ? global_batch() * sample_flops(*teacher, batch.sequence_length) / 3 : Flops{};
+  if (model.is_layered()) return global_batch() * sample_flops(model, 0) + taught;
   Flops per_token = training_flops(model, batch.sequence_length);
   if (lora) per_token -= training_flops(model, 0) / 3;  // Frozen weights get no gradient.
-  return per_token * tokens_per_step();
+  return per_token * tokens_per_step() + taught;
 }
 
 void declare(core::Settings& settings, Parallelism& parallelism) {
@@ -70,7 +88,7 @@ void declare(core::Settings& settings, Parallelism& parallelism) {
 }
 
 void declare(core::Settings& settings, Batch& batch) {
-  settings.add("global", batch.global, "Sequences in a step.")
+  settings.add("global", batch.global, "Sequences or samples in a step.")
       .positive()
       .by_default("8 micro-batches a replica, or 4 a stage");
   settings.add("micro", batch.micro, "Sequences in one pass of one replica.").within(1, 1e6);
@@ -83,13 +101,34 @@ void declare(core::Settings& settings, Lora& lora) {
   settings.add("attention_only", lora.attention_only, "No adapters in the MLPs.");
 }
 
+void declare(core::Settings& settings, GradientSync& gradients) {
+  settings.normalise = [](core::Node& node) {
+    if (node.kind == core::Node::Kind::scalar) node.put("preset", core::Node::scalar(node.text, node.where));
+    if (core::Node* named = node.find("preset")) named->key = "method";
+  };
+  settings.add("method", gradients.method, "Its name alone can stand for the section.");
+  settings.add("fusion", gradients.fusion, "Gradient data that is sent together.")
+      .positive()
+      .by_default("64 MiB for Horovod, else the stack's bucket");
+  settings.add("cycle", gradients.cycle, "How often Horovod looks for gradients that are ready.")
+      .within(0, 10)
+      .by_default("1 ms");
+  settings.add("servers", gradients.servers, "The job's nodes whose hosts hold the parameters.")
+      .positive()
+      .by_default("all");
+}
+
 void declare(core::Settings& settings, Training& training) {
-  settings.add("software", training.software, "The stack: its kernels, overlap and overheads.")
+  settings
+      .add("software", training.software,
+           "The stack: its kernels, overlap and overheads. Listed layers default to pytorch, serving to tensorrt-llm "
+           "and Linpack to hpl.")
       .from_catalog("software")
       .by_default("megatron");
   settings.add("parallelism", training.parallelism, "How the work is split over the GPUs.");
   settings.add("batch", training.batch, "Sizes of a step.");
-  settings.add("precision", training.precision, "fp8 applies to the layers' linear products only.");
+  settings.add("precision", training.precision,
+               "fp8, and in serving int8 and fp4, apply to the layers' linear products only.");
   settings.add("recompute", training.recompute, "What backward computes again in place of storing it.");
   settings.add("attention", training.attention, "Standard attention writes its score matrix to memory.");
   settings.add("lora", training.lora, "Freeze the model and train low-rank adapters.");
@@ -97,6 +136,11 @@ void declare(core::Settings& settings, Training& training) {
       .add("expert_imbalance", training.expert_imbalance,
            "Tokens on the busiest expert-parallel GPU over the mean. 1 is forced balance.")
       .within(1, 100);
+  settings
+      .add("teacher", training.teacher, "Distillation: a frozen model that sees each batch first, on the same GPUs.")
+      .from_catalog("models");
+  settings.add("sparsity", training.sparsity, "Pruning: two of each four weights in the layers' products are zero.");
+  settings.add("gradients", training.gradients, "How replicas that each hold all the weights sum their gradients.");
   settings.add("sample_size", training.sample_size,
                "Read from the node's disk for each sequence, which can limit the loader further.");
   settings.add("input_rate", training.input_rate, "Sequences that one replica's loader delivers.")

@@ -51,7 +51,27 @@ struct Lora {
   bool attention_only = false;
 };
 
-/// A transformer's training on a number of GPUs.
+enum class Sparsity { none, two_of_four };
+inline core::Names names(Sparsity /*unused*/) { return {"none", "2:4"}; }
+
+enum class SyncMethod { all_reduce, horovod, parameter_server };
+inline core::Names names(SyncMethod /*unused*/) { return {"all-reduce", "horovod", "parameter-server"}; }
+
+/// How replicas that each hold all the weights sum their gradients.
+struct GradientSync {
+  SyncMethod method = SyncMethod::all_reduce;
+  std::optional<Bytes> fusion;
+  std::optional<Seconds> cycle;
+  std::optional<int> servers;
+
+  [[nodiscard]] Seconds cycle_time() const { return cycle.value_or(Seconds(1e-3)); }
+};
+
+/// Adam reads a gradient, a master weight and two moments, and writes the last three and a 16-bit weight. Clipping
+/// and zeroing pass over the gradient once more each.
+inline constexpr Bytes optimizer_traffic{4 * 4 + 3 * 4 + 2 + 2 * 4};
+
+/// A model's training on a number of GPUs.
 struct Training {
   Model model;
   Software software;
@@ -65,6 +85,9 @@ struct Training {
   double expert_imbalance = 1;
   std::optional<Frequency> input_rate;
   Bytes sample_size;
+  std::optional<Model> teacher;
+  Sparsity sparsity = Sparsity::none;
+  std::optional<GradientSync> gradients;
 
   [[nodiscard]] int stage_gpus() const { return gpus / parallelism.pipeline; }
   [[nodiscard]] int data_parallel() const { return stage_gpus() / (parallelism.tensor * parallelism.context); }
@@ -80,7 +103,18 @@ struct Training {
   [[nodiscard]] int expert_tensor() const;
   [[nodiscard]] int expert_replicas() const { return stage_gpus() / (expert_tensor() * parallelism.expert); }
   /// fp8 applies to the layers' linear products; everything else is then bf16.
-  [[nodiscard]] Precision base_precision() const { return precision == Precision::fp8 ? Precision::bf16 : precision; }
+  [[nodiscard]] Precision base_precision() const {
+    return topology::is_quantized(precision) ? Precision::bf16 : precision;
+  }
+  [[nodiscard]] bool is_sparse() const { return sparsity != Sparsity::none; }
+  /// Sent for each gradient.
+  [[nodiscard]] Bytes reduce_width() const {
+    return base_precision() < Precision::fp16 ? Bytes(4) : software.reduce_width;
+  }
+  /// Gradient data that one overlapped collective gathers before it starts.
+  [[nodiscard]] Bytes bucket() const;
+  /// The same job with the teacher as its model.
+  [[nodiscard]] Training of_teacher() const;
   /// ZeRO 2 and 3 communicate for every micro-batch. Under a pipeline, though, FSDP (ZeRO 3) keeps a stage's weights
   /// and gradients whole during the step, and communicates once.
   [[nodiscard]] bool reshards(int from_zero) const {
@@ -92,6 +126,7 @@ struct Training {
 void declare(core::Settings& settings, Parallelism& parallelism);
 void declare(core::Settings& settings, Batch& batch);
 void declare(core::Settings& settings, Lora& lora);
+void declare(core::Settings& settings, GradientSync& gradients);
 /// All but the model and the GPU count, which a job declares.
 void declare(core::Settings& settings, Training& training);
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "workloads/gradient_sync.hpp"
 #include "workloads/memory.hpp"
 #include "workloads/pipeline.hpp"
 
@@ -16,11 +17,7 @@ namespace {
 
 using Type = Operation::Type;
 
-enum Stream { compute = Operation::compute_stream, data, forward_sends, backward_sends, loader };
-
-/// Adam reads a gradient, a master weight and two moments, and writes the last three and a 16-bit weight. Clipping
-/// and zeroing pass over the gradient once more each.
-constexpr Bytes optimizer_traffic{4 * 4 + 3 * 4 + 2 + 2 * 4};
+enum Stream { compute = Operation::compute_stream, data, forward_sends, backward_sends, loader, pulls };
 
 /// What the stages' programs have in common.
 struct Shared {
@@ -47,7 +44,9 @@ class StageWriter {
         job_(shared.job),
         stack_(job_.software),
         program_(shared.graph.programs[stage]),
-        stage_(stage) {}
+        stage_(stage) {
+    if (job_.gradients && job_.replicas() > 1) sync_.emplace(job_, shared.graph, program_, shard_group, data, pulls);
+  }
 
   void write() {
     for (const auto& pass : schedule_stage(job_, stage_)) write_pass(pass);
@@ -98,7 +97,11 @@ class StageWriter {
 
   void reduce(const StageWeights& weights, int after, bool between_groups_too) {
     const Collective op = job_.parallelism.zero == 0 ? Collective::all_reduce : Collective::reduce_scatter;
-    const Bytes width = job_.base_precision() < Precision::fp16 ? Bytes(4) : stack_.reduce_width;
+    const Bytes width = job_.reduce_width();
+    if (sync_) {
+      if (weights.dense.trained > 0) last_collective_ = sync_->add(weights.dense.trained * width, after);
+      return;
+    }
     add_collective(op, shard_group, job_.shards(), weights.dense.trained * width, after);
     add_collective(op, expert_shard_group, job_.expert_replicas(), weights.experts.trained * width, after);
     if (!between_groups_too) return;
@@ -113,7 +116,7 @@ class StageWriter {
       const Unit& unit = shared_.model.units[run.unit];
       const Bytes each = std::max(Bytes(1), (unit.dense.trained + unit.experts.trained) * stack_.reduce_width);
       const int size =
-          job_.reshards(2) ? 1 : static_cast<int>(std::min<double>(run.count, std::ceil(stack_.bucket / each)));
+          job_.reshards(2) ? 1 : static_cast<int>(std::min<double>(run.count, std::ceil(job_.bucket() / each)));
       for (int done = 0; done < run.count; done += size)
         buckets.push_back({run.unit, std::min(size, run.count - done)});
     }
@@ -148,11 +151,13 @@ class StageWriter {
       return pass.kind != Pass::Kind::weights && other >= 0 && other < core::count_of(shared_.model.chunks);
     };
     const auto message = [&](Type type, int stream, Role role, int to_position) {
-      return Operation{.type = type,
-                       .stream = stream,
-                       .work = shared_.exchange(Collective::send, role, shared_.model.stage_output),
-                       .microbatch = pass.microbatch,
-                       .tag = 1LL * pass.microbatch * core::count_of(shared_.model.chunks) + to_position};
+      return Operation{
+          .type = type,
+          .stream = stream,
+          .work = shared_.exchange(Collective::send, role,
+                                   shared_.model.stage_output + (forward ? shared_.model.teacher_output : Bytes{})),
+          .microbatch = pass.microbatch,
+          .tag = 1LL * pass.microbatch * core::count_of(shared_.model.chunks) + to_position};
     };
     const int step = forward ? 1 : -1;
     if (in_pipeline(position - step)) {
@@ -165,7 +170,10 @@ class StageWriter {
       last_load_ = program_.add({.stream = loader, .work = shared_.load, .microbatch = pass.microbatch});
     }
     auto runs = shared_.model.chunks[position];
-    if (!forward) std::ranges::reverse(runs);
+    if (!forward) {
+      std::erase_if(runs, [](const Run& run) { return run.unit > Transformer::loss; });
+      std::ranges::reverse(runs);
+    }
     if (runs.empty() || (job_.parallelism.pipeline > 1 && pass.kind != Pass::Kind::weights))
       add_block(shared_.pass_overhead, 1, pass.microbatch);
     if (gathers_in(pass) || reduces_in(pass)) {
@@ -185,6 +193,7 @@ class StageWriter {
     const StageWeights weights = stage_weights(job_, shared_.model, stage_);
     if (!job_.reshards(2) && !stack_.overlap_gradients) reduce(weights, last_block_, true);
     if (job_.model.tied_embeddings && program_.communicators[embedding_group] >= 0) {
+      if (sync_) await_collectives();
       add_collective(Collective::all_reduce, embedding_group, 2,
                      shared_.model.units[Transformer::embedding].dense.trained * stack_.reduce_width, last_block_);
     }
@@ -203,6 +212,7 @@ class StageWriter {
   const Software& stack_;
   Program& program_;
   int stage_;
+  std::optional<GradientWriter> sync_;
   std::vector<int> awaited_;
   int last_block_ = -1;
   int last_collective_ = -1;

@@ -60,9 +60,9 @@ class Operators {
     unit_.linear({.inputs = 1.0 * model_.hidden,
                   .outputs = vocab(),
                   .split = Split::columns,
-                  .tokens = unit_.tokens,
+                  .tokens = predicted(),
                   .may_be_fp8 = false});
-    unit_.elementwise(2 * unit_.tokens * vocab(), 2 * unit_.tokens * vocab(), stack_.loss_passes);
+    unit_.elementwise(2 * predicted() * vocab(), 2 * predicted() * vocab(), stack_.loss_passes);
     unit_.save(2 * residual_);
     Unit unit = std::move(unit_).finish("loss", false);
     if (model_.tied_embeddings && job_.parallelism.pipeline == 1) unit.dense = {};
@@ -70,11 +70,12 @@ class Operators {
   }
 
   [[nodiscard]] Bytes logits() const {
-    return unit_.tokens * (stack_.split_logits ? vocab() : model_.vocab) * stack_.logit_width;
+    return predicted() * (stack_.split_logits ? vocab() : model_.vocab) * stack_.logit_width;
   }
   [[nodiscard]] Bytes stage_output() const { return unit_.tokens * model_.hidden / tensor_ * unit_.width; }
 
  private:
+  [[nodiscard]] double predicted() const { return unit_.tokens * model_.predicted_share; }
   [[nodiscard]] double vocab() const { return std::ceil(model_.vocab / tensor_); }
   [[nodiscard]] double head_dim() const { return (model_.head_dim + model_.value_dim()) / 2.0; }
 
@@ -212,6 +213,25 @@ class Operators {
   double residual_;  // Activations in this GPU's part of the residual stream.
 };
 
+/// The teacher is split as the student is, and runs ahead of it in each chunk. It keeps nothing for a backward pass.
+void add_teacher(Transformer teacher, Transformer& student) {
+  const int first = static_cast<int>(student.units.size());
+  for (Unit& unit : teacher.units) {
+    unit.forward.name = "teacher " + unit.forward.name;
+    student.units.push_back({.forward = unit.forward,
+                             .dense = {0, unit.dense.stored},
+                             .experts = {0, unit.experts.stored},
+                             .working = unit.saved + unit.working});
+  }
+  for (std::size_t chunk = 0; chunk < student.chunks.size(); ++chunk) {
+    auto& runs = teacher.chunks[chunk];
+    for (Run& run : runs) run.unit += first;
+    student.chunks[chunk].insert(student.chunks[chunk].begin(), runs.begin(), runs.end());
+  }
+  student.logits += teacher.logits;
+  student.teacher_output = teacher.stage_output;
+}
+
 }  // namespace
 
 Transformer lower_transformer(const Training& training) {
@@ -229,6 +249,7 @@ Transformer lower_transformer(const Training& training) {
   }
   lowered.chunks.front().insert(lowered.chunks.front().begin(), {Transformer::embedding, 1});
   lowered.chunks.back().push_back({Transformer::loss, 1});
+  if (training.teacher) add_teacher(lower_transformer(training.of_teacher()), lowered);
   return lowered;
 }
 

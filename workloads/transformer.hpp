@@ -16,10 +16,11 @@ struct Run {
 struct Transformer {
   enum Part { embedding, dense_layer, expert_layer, loss };
 
-  std::vector<Unit> units;               // By Part.
+  std::vector<Unit> units;               // By Part, and then a teacher's.
   std::vector<std::vector<Run>> chunks;  // In the order of `split_layers`.
   Bytes logits;                          // Held on the last stage while the loss runs.
   Bytes stage_output;                    // What one GPU sends to the next stage.
+  Bytes teacher_output;                  // More, that has no gradient to send back.
 };
 
 [[nodiscard]] Transformer lower_transformer(const Training& training);

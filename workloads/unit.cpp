@@ -79,6 +79,8 @@ void UnitBuilder::linear(const Linear& shape) {
   const double batch = std::max(shape.experts, 1.0);
   Phase forward{.kernels = {Gemm{shape.tokens, shape.outputs, shape.inputs, batch, precision, width}}};
   Phase inputs{.kernels = {Gemm{shape.tokens, shape.inputs, shape.outputs, batch, precision, width}}};
+  for (Phase* phase : {&forward, &inputs})
+    std::get<Gemm>(phase->kernels.front()).sparse = job_.is_sparse() && shape.may_be_fp8;
   Phase weights;
   add_weight_work(shape, forward, weights);
   if (precision == Precision::fp8) {

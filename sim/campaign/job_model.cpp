@@ -6,6 +6,11 @@
 #include "core/arithmetic.hpp"
 #include "core/catalog.hpp"
 #include "core/random.hpp"
+#include "sim/serving/fleet.hpp"
+#include "sim/step/trials.hpp"
+#include "workloads/layers/layered_step.hpp"
+#include "workloads/layers/operator_kernels.hpp"
+#include "workloads/serving/inference.hpp"
 #include "workloads/trace/replay.hpp"
 #include "workloads/training_step.hpp"
 
@@ -55,25 +60,77 @@ void separate_waits(workloads::StepGraph& graph, const Scenario& scenario, const
   }
 }
 
+workloads::StepGraph lower_training(const workloads::Training& training, const topology::Gpu& gpu) {
+  return training.model.is_layered() ? workloads::lower_layered_step(training, gpu) : workloads::lower_step(training);
+}
+
+Bytes state_size(const workloads::Training& training) {
+  const Bytes each = topology::width(training.base_precision()) + training.software.optimizer_state;
+  if (!training.model.is_layered()) return static_cast<double>(workloads::parameters(training.model)) * each;
+  const auto sizes = workloads::layered_sizes(training.model);
+  return sizes.dense * each + sizes.tables * workloads::table_width;
+}
+
+/// Runs one job's graphs on its GPUs.
+struct JobRunner {
+  const Scenario& scenario;
+  const Background& background;
+  topology::Gpu gpu;
+  bool keep_timeline;
+
+  /// `simulate` is the executor, or a serving run that prices its own passes.
+  [[nodiscard]] StepOutcome run(const workloads::StepGraph& graph, const workloads::Software& software,
+                                const std::vector<int>& placement,
+                                const std::function<StepOutcome(const StepSetup&)>& simulate = simulate_step) const {
+    Network network(scenario.cluster, scenario.collectives, graph.communicators, placement, background);
+    network.efficiency = software.fabric_efficiency;
+    return simulate(
+        {graph, network, gpu, software, scenario.fidelity, static_cast<std::uint64_t>(scenario.seed), keep_timeline});
+  }
+
+  /// A recording already holds its stragglers and its stack's overheads.
+  [[nodiscard]] StepOutcome replay(const Job& job, const std::vector<int>& placement) {
+    auto graph =
+        workloads::lower_trace(*job.trace, job.training.gpus, job.recorded_on.value_or(scenario.cluster.node).gpu, gpu);
+    gpu.slow_spread = 0;
+    separate_waits(graph, scenario, job);
+    return run(graph, {}, placement);
+  }
+
+  [[nodiscard]] StepOutcome prepare(const Job& job, const std::vector<int>& placement) const {
+    StepOutcome stage =
+        run(workloads::lower_preparation(*job.preparation, scenario.cluster.node, *job.gpus), {}, placement);
+    stage.gpus_idle = !gpu.is_cpu;
+    if (stage.gpus_idle) stage.busiest = stage.quietest = 0;
+    return stage;
+  }
+
+  [[nodiscard]] StepOutcome tune(const Job& job, const std::vector<int>& placement) const {
+    const std::vector<int> first(placement.begin(), placement.begin() + job.training.gpus);
+    return run_trials(*job.tuning, *job.gpus / job.training.gpus, [&](int shape) {
+      const workloads::Training trial = job.tuning->grid.shaped(job.training, shape);
+      return Trial{run(lower_training(trial, gpu), trial.software, first), job.steps_of(trial)};
+    });
+  }
+
+  [[nodiscard]] StepOutcome step(const Job& job, const std::vector<int>& placement) {
+    const workloads::Software& software = job.training.software;
+    if (job.trace) return replay(job, placement);
+    if (job.tuning) return tune(job, placement);
+    if (job.kind == JobKind::preparation) return prepare(job, placement);
+    if (job.is_linpack()) return run(workloads::lower_linpack(job.linpack_run(gpu)), software, placement);
+    if (job.kind == JobKind::training) return run(lower_training(job.training, gpu), software, placement);
+    return run(workloads::Inference(job.training, job.serving).layout(), software, placement,
+               [&](const StepSetup& setup) { return serve(job.training, job.serving, setup); });
+  }
+};
+
 }  // namespace
 
 StepOutcome simulate_job_step(const Scenario& scenario, const Job& job, const std::vector<int>& placement, Watts cap,
                               const Background& background, bool keep_timeline) {
-  topology::Gpu gpu = power::capped(scenario.cluster.node.gpu, cap);
-  workloads::StepGraph graph = job.trace
-                                   ? workloads::lower_trace(*job.trace, job.training.gpus,
-                                                            job.recorded_on.value_or(scenario.cluster.node).gpu, gpu)
-                                   : workloads::lower_step(job.training);
-  // A recording already holds its stragglers and its stack's overheads.
-  const workloads::Software software = job.trace ? workloads::Software{} : job.training.software;
-  if (job.trace) {
-    gpu.slow_spread = 0;
-    separate_waits(graph, scenario, job);
-  }
-  Network network(scenario.cluster, scenario.collectives, graph.communicators, placement, background);
-  network.efficiency = software.fabric_efficiency;
-  StepOutcome step = simulate_step(
-      {graph, network, gpu, software, scenario.fidelity, static_cast<std::uint64_t>(scenario.seed), keep_timeline});
+  StepOutcome step = JobRunner{scenario, background, power::capped(scenario.cluster.node.gpu, cap), keep_timeline}.step(
+      job, placement);
   if (step.time == Seconds{}) throw core::InputError({{{}, job.name, "its step takes no time; give it work to do"}});
   return step;
 }
@@ -84,14 +141,33 @@ StepOutcome simulate_alone(const Scenario& scenario, const Job& job) {
 }
 
 Bytes checkpoint_size(const Job& job) {
-  if (!job.model) return {};
-  return static_cast<double>(workloads::parameters(job.training.model)) *
-         (topology::width(job.training.base_precision()) + job.training.software.optimizer_state);
+  if (!job.model || job.kind != JobKind::training) return {};
+  const int at_once = *job.gpus / job.training.gpus;
+  return at_once * state_size(job.training);
 }
 
-double samples_per_step(const Job& job) { return job.model ? job.training.global_batch() : 0; }
+double trained_in_all(const Job& job, const std::function<double(const workloads::Training&)>& of_step) {
+  if (!job.tuning) return job.step_count() * of_step(job.training);
+  std::vector<double> trials(job.tuning->grid.shapes());
+  for (const auto& rung : workloads::plan_rungs(*job.tuning)) {
+    for (const int shape : rung.shapes) trials[shape] += rung.share;
+  }
+  double total = 0;
+  for (int shape = 0; shape < core::count_of(trials); ++shape) {
+    const workloads::Training trial = job.tuning->grid.shaped(job.training, shape);
+    total += trials[shape] * job.steps_of(trial) * of_step(trial);
+  }
+  return total;
+}
+
+double samples_per_step(const Job& job) {
+  if (job.preparation) return job.preparation->tasks(job.preparation->input);
+  if (!job.model || job.kind != JobKind::training) return 0;
+  return job.tuning ? trained_in_all(job, &workloads::Training::global_batch) : job.training.global_batch();
+}
 
 power::Duty duty_of(const StepOutcome& step) {
+  if (step.gpus_idle) return {};
   const TimeSplit& split = step.split;
   const Seconds kernels = split[Activity::compute] + split[Activity::optimizer];
   const Seconds tensor_bound = std::min(split.tensor_bound, kernels);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "power/gpu_power.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -16,6 +18,9 @@ namespace racktwin::sim {
 
 /// The weights and the optimizer's state, once. Zero for work that has none.
 [[nodiscard]] Bytes checkpoint_size(const Job& job);
+
+/// A figure of one training step, summed over the job's steps or over those of all its trials.
+[[nodiscard]] double trained_in_all(const Job& job, const std::function<double(const workloads::Training&)>& of_step);
 
 /// What the whole job's loaders take in one step. Zero for work that reads no samples.
 [[nodiscard]] double samples_per_step(const Job& job);

@@ -22,6 +22,17 @@ std::vector<int> Network::gpus_of(int communicator, int group) const {
   return gpus;
 }
 
+topology::Reach Network::torus_reach(const std::vector<int>& gpus) {
+  if (chips_.empty()) {
+    for (const auto& slice : by_domain(cluster, gpu_of_rank_)) {
+      for (int chip = 0; chip < count_of(slice); ++chip) chips_[slice[chip]] = {chip, count_of(slice)};
+    }
+  }
+  std::vector<int> chips = gpus;
+  for (int& chip : chips) chip = chips_.at(chip).first;
+  return topology::reach_of(topology::slice_of(chips_.at(gpus.front()).second, cluster.node.interconnect), chips);
+}
+
 const GroupShape& Network::shape(int communicator) {
   const auto [found, is_new] = shapes_.try_emplace(communicator);
   GroupShape& worst = found->second;
@@ -31,6 +42,11 @@ const GroupShape& Network::shape(int communicator) {
     worst.ranks = std::max(worst.ranks, count_of(gpus));
     worst.domains = std::max(worst.domains, count_of(domains));
     for (const auto& members : domains) worst.local_ranks = std::max(worst.local_ranks, count_of(members));
+    if (cluster.node.interconnect.kind == topology::InterconnectKind::torus) {
+      const topology::Reach reach = torus_reach(domains.front());
+      worst.torus = {group == 0 ? reach.links : std::min(worst.torus.links, reach.links),
+                     std::max(worst.torus.hops, reach.hops), std::max(worst.torus.crossing, reach.crossing)};
+    }
     if (domains.size() == 1) continue;
     const int hops = cluster.fabric->switch_hops(cluster.node_of(domains[0][0]), cluster.node_of(domains[1][0]));
     worst.switch_hops = std::max(worst.switch_hops, hops);
@@ -43,7 +59,8 @@ void Network::route(int communicator, int group, Pattern pattern, int most_flows
   const int paths = cluster.design.routing == topology::Routing::ecmp ? cluster.design.queue_pairs : 1;
   std::vector<int> links;
   int number = 0;
-  for (const Flow& flow : flows_of(pattern, gpus_of(communicator, group), cluster, nccl, most_flows / paths)) {
+  for (const Flow& flow : flows_of(pattern, gpus_of(communicator, group), cluster, nccl, most_flows / paths,
+                                   communicators[communicator].servers)) {
     for (int path = 0; path < paths; ++path) {
       cluster.fabric->route(flow.from, flow.to, core::hash(communicator, group, number++), links);
       visit(links, flow.share / paths);

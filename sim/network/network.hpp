@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/network/traffic.hpp"
+#include "topology/torus.hpp"
 #include "workloads/graph.hpp"
 
 namespace racktwin::sim {
@@ -17,6 +18,7 @@ struct GroupShape {
   int domains = 1;
   int local_ranks = 1;  // In one domain.
   int switch_hops = 0;
+  topology::Reach torus;
 };
 
 struct RoutedFlow {
@@ -61,6 +63,8 @@ class Network {
 
  private:
   [[nodiscard]] std::vector<int> gpus_of(int communicator, int group) const;
+  /// Of GPUs in one pod, on the slice that the job has there.
+  [[nodiscard]] topology::Reach torus_reach(const std::vector<int>& gpus);
   template <class Visit>
   void route(int communicator, int group, Pattern pattern, int most_flows, Visit visit) const;
 
@@ -69,7 +73,8 @@ class Network {
   std::unordered_map<int, GroupShape> shapes_;
   std::map<std::pair<int, Pattern>, Footprint> footprints_;
   std::map<std::tuple<int, int, Pattern>, std::vector<RoutedFlow>> live_flows_;
-  std::vector<double> scratch_;  // By link; zero between uses.
+  std::unordered_map<int, std::pair<int, int>> chips_;  // By GPU: its number in its slice, and the slice's size.
+  std::vector<double> scratch_;                         // By link; zero between uses.
   std::vector<int> scratch_flows_;
 };
 

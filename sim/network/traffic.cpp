@@ -88,6 +88,21 @@ Flows all_to_all(const std::vector<int>& gpus, const Cluster& cluster, const Ncc
   return flows;
 }
 
+/// Each domain exchanges an equal shard with each server. Evenly spaced senders stand for the others, as above.
+Flows to_servers(const std::vector<Ports>& domains, int servers, bool pulls, int most_flows) {
+  const int count = count_of(domains);
+  const int senders = std::clamp(most_flows / (servers * count_of(domains.front())), std::min(count - 1, 8), count - 1);
+  const double share = (count - 1.0) / senders / servers;
+  Flows flows;
+  for (int server = 0; server < servers; ++server) {
+    for (int i = 0; i < senders; ++i) {
+      const Ports& worker = domains[(server + 1 + static_cast<int>((i + 0.5) * (count - 1) / senders)) % count];
+      pulls ? connect(domains[server], worker, share, flows) : connect(worker, domains[server], share, flows);
+    }
+  }
+  return flows;
+}
+
 void add_send(int from, int to, const Cluster& cluster, const Nccl& nccl, Flows& flows) {
   if (cluster.domain_of(from) == cluster.domain_of(to)) return;
   const int beside_the_rail = from - from % cluster.node.gpus + to % cluster.node.gpus;
@@ -108,19 +123,23 @@ std::vector<std::vector<int>> by_domain(const Cluster& cluster, const std::vecto
 }
 
 std::vector<Flow> flows_of(Pattern pattern, const std::vector<int>& gpus, const Cluster& cluster, const Nccl& nccl,
-                           int most_flows) {
+                           int most_flows, int servers) {
   Flows flows;
   if (pattern == Pattern::pair || pattern == Pattern::shift) {
     const int sends = pattern == Pattern::pair ? 1 : count_of(gpus);
     for (int i = 0; i < sends; ++i) add_send(gpus[i], gpus[(i + 1) % gpus.size()], cluster, nccl, flows);
     return flows;
   }
+  // Every host of a slice sends its own chips' part.
+  const int heads =
+      cluster.node.interconnect.kind == topology::InterconnectKind::torus ? count_of(gpus) : nccl.network_heads;
   std::vector<Ports> domains;
-  for (const auto& members : by_domain(cluster, gpus))
-    domains.push_back(ports_of(members, cluster, nccl.network_heads));
+  for (const auto& members : by_domain(cluster, gpus)) domains.push_back(ports_of(members, cluster, heads));
   if (domains.size() == 1) return flows;
   if (pattern == Pattern::all_to_all) return all_to_all(gpus, cluster, nccl, most_flows);
   if (pattern == Pattern::tree) return double_tree(domains);
+  if (pattern == Pattern::push || pattern == Pattern::pull)
+    return to_servers(domains, std::min(servers, count_of(domains)), pattern == Pattern::pull, most_flows);
   for (std::size_t i = 0; i < domains.size(); ++i) connect(domains[i], domains[(i + 1) % domains.size()], 1, flows);
   return flows;
 }

@@ -8,8 +8,10 @@
 namespace racktwin::sim {
 
 /// The ways in which a group's data crosses the fabric. A pattern's steady flows serve every message size.
-enum class Pattern { ring, tree, all_to_all, shift, pair };
-inline core::Names names(Pattern /*unused*/) { return {"ring", "tree", "all-to-all", "send/receive", "send"}; }
+enum class Pattern { ring, tree, all_to_all, shift, pair, push, pull };
+inline core::Names names(Pattern /*unused*/) {
+  return {"ring", "tree", "all-to-all", "send/receive", "send", "push", "pull"};
+}
 
 struct Flow {
   topology::Port from;
@@ -22,7 +24,9 @@ struct Flow {
 
 /// One flow for each edge and channel that leaves a domain. An all-to-all with more than `most_flows` keeps evenly
 /// spaced shifts of its N - 1, which stand for the others.
+/// Pushes go to the first `servers` domains, and pulls come from them.
 [[nodiscard]] std::vector<Flow> flows_of(Pattern pattern, const std::vector<int>& gpus,
-                                         const topology::Cluster& cluster, const Nccl& nccl, int most_flows);
+                                         const topology::Cluster& cluster, const Nccl& nccl, int most_flows,
+                                         int servers = 0);
 
 }  // namespace racktwin::sim

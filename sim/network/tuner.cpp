@@ -22,6 +22,8 @@ class Tuner {
 
   [[nodiscard]] std::vector<Plan> candidates() const {
     const Collective op = exchange_.op;
+    if (network_.communicators[communicator_].servers > 0) return {with_servers()};
+    if (links_.kind == InterconnectKind::torus) return {on_torus()};
     if (op == Collective::all_to_all) return {all_to_all()};
     if (op == Collective::sendrecv || op == Collective::send) return {send()};
     std::vector<Plan> plans;
@@ -52,9 +54,12 @@ class Tuner {
     return cluster.design.technology.latency + shape_.switch_hops * cluster.switch_model().latency;
   }
 
+  [[nodiscard]] Bandwidth torus_link() const { return links_.bandwidth * links_.efficiency / links_.links; }
+
   /// The time for each GPU to send `bytes` to its neighbours in the domain.
   [[nodiscard]] Seconds on_local_links(Bytes bytes, Protocol protocol) const {
     if (shape_.local_ranks == 1) return {};
+    if (links_.kind == InterconnectKind::torus) return bytes / (torus_link() * shape_.torus.links);
     const int peers = std::max(network_.cluster.node.gpus, shape_.local_ranks) - 1;
     const double reachable = links_.kind == InterconnectKind::mesh ? (shape_.local_ranks - 1.0) / peers : 1;
     const Bandwidth rate = links_.bandwidth * links_.efficiency * reachable * nccl_.traits(protocol).payload;
@@ -158,6 +163,40 @@ class Tuner {
                     exchange_.size, 1);
   }
 
+  /// A node's GPUs sum their gradients among themselves, and each moves its part between its memory and the host's.
+  [[nodiscard]] Plan with_servers() const {
+    const Bytes part = exchange_.size / shape_.local_ranks;
+    return finished({.algorithm = Algorithm::p2p,
+                     .pattern = exchange_.op == Collective::reduce ? Pattern::push : Pattern::pull,
+                     .latency = (shape_.local_ranks - 1) * links_.hop +
+                                (remote() ? network_hop() + nccl_.simple.ring_network : Seconds{}),
+                     .local = std::max(on_local_links(exchange_.size - part, Protocol::simple),
+                                       part / network_.cluster.node.pcie_bandwidth)},
+                    exchange_.size, 1);
+  }
+
+  /// Rings run along all the sides that the group spans at once, and then between slices over the hosts' network.
+  [[nodiscard]] Plan on_torus() const {
+    const Collective op = exchange_.op;
+    const Seconds across = shape_.torus.hops * links_.hop;
+    Plan plan{.algorithm = Algorithm::p2p, .latency = across + (remote() ? network_hop() : Seconds{})};
+    if (op == Collective::all_to_all) {
+      plan.pattern = Pattern::all_to_all;
+      plan.local = exchange_.size / shape_.domains * shape_.torus.crossing / torus_link();
+      return finished(plan, exchange_.size, 1);
+    }
+    if (op == Collective::send || op == Collective::sendrecv) {
+      plan.pattern = op == Collective::send ? Pattern::pair : Pattern::shift;
+      plan.local =
+          shape_.local_ranks > 1 ? exchange_.size / (torus_link() * std::min(1.0, shape_.torus.links)) : Seconds{};
+      return finished(plan, exchange_.size, 1);
+    }
+    return finished(
+        {.latency = (op == Collective::all_reduce ? 2 : 1) * (across + (shape_.domains - 1) * network_hop()),
+         .local = on_local_links(exchange_.size * bus_factor(op, shape_.local_ranks), Protocol::simple)},
+        exchange_.size * bus_factor(op, shape_.domains), 1);
+  }
+
   Network& network_;
   const Nccl& nccl_;
   const topology::Interconnect& links_;
@@ -176,6 +215,10 @@ void keep_if_any(std::vector<Plan>& plans, Wanted wanted) {
 Plan plan_collective(const workloads::Exchange& exchange, int communicator, Network& network) {
   if (network.shape(communicator).ranks == 1) return {.communicator = communicator};
   auto plans = Tuner(exchange, communicator, network).candidates();
+  for (Plan& plan : plans) {
+    // A stack's own kernels work only among GPUs that reach each other's memory.
+    if (exchange.latencies > 1 || !plan.crosses_fabric()) plan.latency *= exchange.latencies;
+  }
   keep_if_any(plans, [&](const Plan& plan) { return plan.algorithm == network.nccl.algorithm; });
   keep_if_any(plans, [&](const Plan& plan) { return plan.protocol == network.nccl.protocol; });
   Plan best = *std::ranges::min_element(plans, {}, &Plan::time);

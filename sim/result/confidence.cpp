@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/spoken.hpp"
 
@@ -29,37 +30,70 @@ void declare(core::Settings& settings, Validation& validation) {
   settings.add("software", validation.software, "Likewise.");
   settings.add("precisions", validation.precisions, "Likewise.");
   settings.add("job_gpus", validation.job_gpus, "The least and the most.").required();
-  settings.add("hidden", validation.hidden, "Likewise.").required();
-  settings.add("sequence_length", validation.sequence_length, "Likewise.").required();
+  settings.add("hidden", validation.hidden, "Likewise.");
+  settings.add("sequence_length", validation.sequence_length, "Likewise.");
+}
+
+const Validation& validation_of(const Job& job) {
+  static std::map<std::string, Validation> loaded;
+  const bool is_plain = job.model && (job.model->is_layered() || !job.model->causal);
+  const std::string name = job.kind == JobKind::serving ? "serving" : is_plain ? "data-parallel" : "step-time";
+  if (!loaded.contains(name)) loaded[name] = core::from_catalog<Validation>("validation", name);
+  return loaded.at(name);
+}
+
+core::Names unmeasured_features(const Job& job) {
+  const workloads::Training& training = job.training;
+  const auto& layout = training.parallelism;
+  const bool serves = job.kind == JobKind::serving;
+  core::Names features;
+  const auto note = [&](bool used, const std::string& feature) {
+    if (used) features.push_back(feature);
+  };
+  note(training.lora.has_value(), "LoRA");
+  note(training.model.latent.has_value(), "latent attention");
+  note(layout.pipeline > 1 && layout.schedule >= workloads::Schedule::gpipe,
+       "the schedule " + core::name_of(layout.schedule));
+  note(training.teacher.has_value(), "distillation");
+  note(training.is_sparse(), "2:4 sparsity");
+  if (training.gradients)
+    note(training.gradients->method != workloads::SyncMethod::all_reduce,
+         "gradients by " + core::name_of(training.gradients->method));
+  note(serves && layout.pipeline > 1, "serving through a pipeline");
+  note(serves && (training.model.is_layered() || !training.model.causal), "dynamic batching");
+  note(job.serving.weight_precision.has_value(), "weights in a format of their own");
+  return features;
 }
 
 }  // namespace
 
 Confidence confidence_in(const Job& job, const topology::Cluster& cluster) {
-  static const auto known = core::from_catalog<Validation>("validation", "step-time");
+  const workloads::Training& training = job.training;
+  const Validation& known = validation_of(job);
   Confidence confidence{known.low, known.high};
-  if (!job.model) return confidence;
   auto& outside = confidence.extrapolations;
+  if (job.is_linpack()) outside.emplace_back("Linpack");
+  if (job.preparation) outside.emplace_back("data preparation");
+  if (!job.model) return confidence;
   const auto among = [&](const core::Names& seen, const std::string& what, const std::string& name) {
     if (std::ranges::find(seen, name) == seen.end()) outside.push_back(what + " " + name);
   };
   const auto within = [&](const std::vector<double>& range, const char* what, int value) {
-    if (value >= range.front() && value <= range.back()) return;
+    if (range.empty() || (value >= range.front() && value <= range.back())) return;
     outside.push_back(
         fmt::format("{} {} (measured: {} to {})", what, core::grouped(value), range.front(), range.back()));
   };
-  const workloads::Training& training = job.training;
+  const bool serves = job.kind == JobKind::serving;
   among(known.gpus, "the GPU", cluster.node.gpu.name);
   among(known.software, "the stack", training.software.name);
   among(known.precisions, "the precision", core::name_of(training.precision));
-  within(known.job_gpus, "a GPU count of", training.gpus);
-  within(known.hidden, "a hidden size of", training.model.hidden);
-  within(known.sequence_length, "a sequence length of", training.batch.sequence_length);
-  if (training.lora) outside.emplace_back("LoRA");
-  if (training.model.latent) outside.emplace_back("latent attention");
-  if (training.parallelism.pipeline > 1 && training.parallelism.schedule >= workloads::Schedule::gpipe) {
-    outside.push_back("the schedule " + core::name_of(training.parallelism.schedule));
+  within(known.job_gpus, serves ? "a replica's GPU count of" : "a GPU count of",
+         serves ? training.parallelism.tensor * training.parallelism.pipeline : training.gpus);
+  if (!training.model.is_layered()) {
+    within(known.hidden, "a hidden size of", training.model.hidden);
+    within(known.sequence_length, "a sequence length of", training.batch.sequence_length);
   }
+  for (const auto& feature : unmeasured_features(job)) outside.push_back(feature);
   return confidence;
 }
 

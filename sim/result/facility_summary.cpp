@@ -105,7 +105,7 @@ Json summarise_cost(const Scenario& scenario, const Campaign& campaign) {
   Seconds training_time;
   for (std::size_t i = 0; i < scenario.jobs.size(); ++i) {
     const Job& job = scenario.jobs[i];
-    if (!job.model) continue;
+    if (!job.trains_transformer()) continue;
     tokens += job.step_count() * job.training.tokens_per_step();
     work += job.step_count() * job.training.model_flops();
     training_time += *job.gpus * (campaign.jobs[i].end - campaign.jobs[i].start);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "core/text.hpp"
 #include "sim/result/bottleneck.hpp"
 #include "sim/result/confidence.hpp"
+#include "sim/result/kind_summary.hpp"
 #include "workloads/fit_advice.hpp"
 #include "workloads/memory.hpp"
 
@@ -31,8 +33,21 @@ Json summarise_step(const StepOutcome& step, const Confidence& confidence) {
           {"bottleneck_kind", core::name_of(bottleneck.activity)}};
 }
 
+/// Of a campaign, the trial that needs the most.
+workloads::Training fullest_training(const Job& job) {
+  workloads::Training fullest = job.training;
+  Bytes most;
+  for (int shape = 0; job.tuning && shape < job.tuning->grid.shapes(); ++shape) {
+    const workloads::Training trial = job.tuning->grid.shaped(job.training, shape);
+    if (const Bytes needed = workloads::peak(workloads::memory_by_stage(trial)); needed > most)
+      std::tie(fullest, most) = std::tie(trial, needed);
+  }
+  return fullest;
+}
+
 Json summarise_memory(const Job& job, Bytes capacity, std::vector<std::string>& warnings) {
-  const auto stages = workloads::memory_by_stage(job.training);
+  const workloads::Training training = fullest_training(job);
+  const auto stages = workloads::memory_by_stage(training);
   const Bytes peak = workloads::peak(stages);
   Json memory{{"peak_memory_bytes", std::llround(peak.value())},
               {"memory_capacity_bytes", std::llround(capacity.value())},
@@ -49,7 +64,7 @@ Json summarise_memory(const Job& job, Bytes capacity, std::vector<std::string>& 
                                          {"reserve_bytes", whole(stage.reserve)}});
   }
   if (peak <= capacity) return memory;
-  const auto ways = workloads::ways_to_fit(job.training, capacity);
+  const auto ways = workloads::ways_to_fit(training, capacity);
   memory["ways_to_fit"] = ways;
   warnings.push_back(workloads::describe_misfit(job.name, peak, capacity, ways));
   return memory;
@@ -57,26 +72,66 @@ Json summarise_memory(const Job& job, Bytes capacity, std::vector<std::string>& 
 
 Json summarise_training(const Job& job, Seconds step, const topology::Gpu& gpu) {
   const workloads::Training& training = job.training;
+  const Seconds whole = job.step_count() * step;
+  const double samples = trained_in_all(job, &workloads::Training::global_batch);
+  const Flops work(trained_in_all(job, [](const workloads::Training& each) { return each.model_flops().value(); }));
+  Json summary{{"microbatches", training.microbatches()},
+               {"samples", samples},
+               {"flops", work.value()},
+               {"samples_per_s", samples / whole.value()},
+               {"mfu", work / (whole * gpu.peak.of(training.precision) * *job.gpus)}};
+  if (!training.model.is_layered()) {
+    const double tokens = trained_in_all(job, &workloads::Training::tokens_per_step);
+    summary.update({{"tokens", tokens}, {"tokens_per_s", tokens / whole.value()}});
+  }
+  if (training.teacher) summary["teacher"] = training.teacher->name;
+  if (training.gradients) summary["gradients"] = core::name_of(training.gradients->method);
+  return summary;
+}
+
+Json summarise_model(const Job& job) {
+  const workloads::Training& training = job.training;
   const auto& layout = training.parallelism;
-  return {{"model", training.model.name},
-          {"parameters", workloads::parameters(training.model)},
-          {"active_parameters", workloads::active_parameters(training.model)},
-          {"software", training.software.name},
-          {"precision", core::name_of(training.precision)},
-          {"parallelism",
-           {{"tensor", layout.tensor},
-            {"pipeline", layout.pipeline},
-            {"virtual_stages", training.virtual_stages()},
-            {"context", layout.context},
-            {"expert", layout.expert},
-            {"data", training.data_parallel()},
-            {"zero", layout.zero}}},
-          {"microbatches", training.microbatches()},
-          {"tokens", job.step_count() * training.tokens_per_step()},
-          {"flops", job.step_count() * training.model_flops().value()},
-          {"tokens_per_s", training.tokens_per_step() / step.value()},
-          {"samples_per_s", training.global_batch() / step.value()},
-          {"mfu", training.model_flops() / (step * gpu.peak.of(training.precision) * training.gpus)}};
+  Json summary{{"model", training.model.name},
+               {"parameters", workloads::parameters(training.model)},
+               {"active_parameters", workloads::active_parameters(training.model)},
+               {"software", training.software.name},
+               {"precision", core::name_of(training.precision)},
+               {"parallelism",
+                {{"tensor", layout.tensor},
+                 {"pipeline", layout.pipeline},
+                 {"virtual_stages", training.virtual_stages()},
+                 {"context", layout.context},
+                 {"expert", layout.expert},
+                 {"data", training.data_parallel()},
+                 {"zero", layout.zero}}}};
+  if (training.is_sparse()) summary["sparsity"] = core::name_of(training.sparsity);
+  if (training.teacher || training.is_sparse() || job.tuning ||
+      topology::is_quantized(job.serving.weight_precision.value_or(training.base_precision())) ||
+      (job.kind == JobKind::serving && topology::is_quantized(training.precision))) {
+    summary["note"] = "racktwin predicts cost, and never a model's quality.";
+  }
+  return summary;
+}
+
+Json summarise_work(const Job& job, const StepOutcome& step, const topology::Cluster& cluster,
+                    std::vector<std::string>& warnings) {
+  const topology::Gpu& gpu = cluster.node.gpu;
+  Json summary = job.model ? summarise_model(job) : Json::object();
+  if (job.kind == JobKind::serving) summary.update(summarise_serving(job, step, gpu, warnings));
+  if (job.is_linpack()) summary.update(summarise_linpack(job, step, gpu, warnings));
+  if (job.preparation) summary.update(summarise_preparation(job, step, cluster.node));
+  if (job.model && job.kind == JobKind::training) {
+    summary.update(summarise_training(job, step.time, gpu));
+    summary.update(summarise_memory(job, gpu.memory, warnings));
+  }
+  if (job.tuning) summary.update(summarise_tuning(job, step));
+  if (cluster.node.interconnect.kind == topology::InterconnectKind::torus) {
+    const auto slice = topology::slice_of(std::min(job.training.gpus, cluster.domain_nodes() * cluster.node.gpus),
+                                          cluster.node.interconnect);
+    summary["slice"] = {{"sides", slice.sides}, {"wraps", slice.wraps}};
+  }
+  return summary;
 }
 
 }  // namespace
@@ -85,6 +140,7 @@ Json summarise_job(const Scenario& scenario, const Job& job, const JobRecord& re
                    std::vector<std::string>& warnings) {
   const Seconds duration = record.end - record.start;
   Json summary{{"name", job.name},
+               {"kind", core::name_of(job.kind)},
                {"gpus", *job.gpus},
                {"start_s", record.start.value()},
                {"wait_s", (record.start - job.submit).value()},
@@ -99,9 +155,7 @@ Json summarise_job(const Scenario& scenario, const Job& job, const JobRecord& re
   summary.update(summarise_step(*record.step, confidence));
   if (job.trace && job.trace->recorded_step_time() > Seconds{})
     summary["recorded_step_time_s"] = job.trace->recorded_step_time().value();
-  if (!job.model) return summary;
-  summary.update(summarise_training(job, record.step->time, scenario.cluster.node.gpu));
-  summary.update(summarise_memory(job, scenario.cluster.node.gpu.memory, warnings));
+  summary.update(summarise_work(job, *record.step, scenario.cluster, warnings));
   if (!confidence.extrapolations.empty()) {
     warnings.push_back(fmt::format("{} is outside the validated range, so its error band may be too narrow: {}",
                                    job.name, core::join(confidence.extrapolations, "; ")));

@@ -9,4 +9,8 @@ namespace racktwin::sim {
 [[nodiscard]] core::Json summarise_job(const Scenario& scenario, const Job& job, const JobRecord& record,
                                        std::vector<std::string>& warnings);
 
+/// Adds each job's part of the run's energy, carbon and cost, and what they come to for a million tokens or requests;
+/// and for Linpack, GFLOPS per watt. `summary` has its `jobs`, `energy`, `carbon` and `cost`.
+void add_job_footprints(const Scenario& scenario, const Campaign& campaign, core::Json& summary);
+
 }  // namespace racktwin::sim

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <memory>
 #include <tuple>
@@ -10,13 +11,12 @@
 #include "core/catalog.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
-#include "workloads/layout_rules.hpp"
+#include "sim/scenario/job_kinds.hpp"
 #include "workloads/trace/replay.hpp"
 
 namespace racktwin::sim {
 namespace {
 
-using Conflicts = std::vector<core::Conflict>;
 using topology::Cluster;
 
 constexpr double default_steps = 1000;
@@ -55,75 +55,101 @@ void complete_replay(Job& job, const Cluster& cluster, Conflicts& found) {
   }
 }
 
-void complete_training(Job& job, const Cluster& cluster, Conflicts& found) {
-  workloads::Training& training = job.training;
-  training.model = workloads::completed(*job.model);
-  const auto& gpu = cluster.node.gpu;
-  for (const auto precision : {training.precision, training.base_precision()}) {
-    if (gpu.peak.of(precision) >= FlopRate(1e3)) continue;
-    found.push_back({"precision", fmt::format("{} has no {}; choose {}", gpu.name, core::name_of(precision),
-                                              gpu.peak.bf16 > FlopRate{}   ? "bf16"
-                                              : gpu.peak.fp16 > FlopRate{} ? "fp16"
-                                                                           : "fp32")});
-    break;
+/// A length given on the command line replaces the file's, in whatever unit.
+void choose_length(Job& job, core::Node& written, Conflicts& found) {
+  const std::array lengths{std::pair{"tokens", &job.tokens}, std::pair{"samples", &job.samples},
+                           std::pair{"steps", &job.steps}};
+  const auto is_override = [&](const auto& length) {
+    return *length.second && written.nearest(length.first).where.file.starts_with("--set ");
+  };
+  const bool is_overridden = std::ranges::any_of(lengths, is_override);
+  core::Names given;
+  for (const auto& length : lengths) {
+    if (*length.second && is_overridden && !is_override(length)) {
+      length.second->reset();
+      written.erase(length.first);
+    }
+    if (*length.second) given.emplace_back(length.first);
   }
-  const auto of_model = workloads::conflicts(training.model);
-  for (const auto& [key, message] : of_model) found.push_back({"model." + key, message});
-  if (!of_model.empty()) return;
-  for (const auto& conflict : workloads::conflicts(training)) found.push_back(conflict);
-  if (training.sample_size == Bytes{}) return;
-  // The replicas that start on one node share its disk.
-  const int readers = std::max(1, std::min(cluster.node.gpus, training.stage_gpus()) /
-                                      (training.parallelism.tensor * training.parallelism.context));
-  const Frequency from_disk = cluster.node.host.disk_bandwidth / training.sample_size / readers;
-  training.input_rate = std::min(training.input_rate.value_or(from_disk), from_disk);
+  if (given.size() > 1)
+    found.push_back({given.back(), fmt::format("give {} or {}, not both", given.front(), given.back())});
 }
 
-/// A length given on the command line replaces the file's, whether in tokens or in steps.
-void choose_length(Job& job, core::Node& written, Conflicts& found) {
-  if (!job.tokens || !job.steps) return;
-  const auto is_override = [&](const char* key) { return written.nearest(key).where.file.starts_with("--set "); };
-  if (is_override("tokens") == is_override("steps")) {
-    found.push_back({"steps", "give tokens or steps, not both"});
-  } else if (is_override("steps")) {
-    job.tokens.reset();
-    written.erase("tokens");
-  } else {
-    job.steps.reset();
-    written.erase("steps");
-  }
+core::Names unused_keys(const Job& job) {
+  core::Names unused;
+  const auto unless = [&](bool used, const core::Names& keys) {
+    if (!used) unused.insert(unused.end(), keys.begin(), keys.end());
+  };
+  const bool serves = job.kind == JobKind::serving;
+  const bool trains = job.kind == JobKind::training && job.model;
+  unless(job.kind == JobKind::training, {"trace", "duration"});
+  unless(job.kind == JobKind::training && !job.duration, {"steps"});
+  unless(trains || serves, {"model", "parallelism", "expert_imbalance", "sparsity"});
+  unless(trains || serves || job.is_linpack(), {"software"});
+  unless(trains || serves || job.kind == JobKind::hpl_mxp, {"precision"});
+  unless(trains, {"tokens", "samples", "batch", "recompute", "attention", "lora", "input_rate", "sample_size",
+                  "teacher", "gradients", "tuning"});
+  unless(serves, {"requests", "round_trip", "max_batch", "max_wait", "weight_precision", "cache_precision",
+                  "prefix_cache", "response_cache", "routing", "autoscale"});
+  unless(job.is_linpack(), {"linpack"});
+  unless(job.kind == JobKind::preparation, {"preparation"});
+  unless(!job.trace_path.absolute.empty(), {"recorded_on"});
+  return unused;
 }
 
 /// Keys that would do nothing are errors. Sections that the reader filled in by default have no line of their own.
 void refuse_unused(const Job& job, core::Node& written, Conflicts& found) {
-  core::Names unused;
-  if (!job.model)
-    unused = {"tokens",    "software", "parallelism",      "batch",      "precision",  "recompute",
-              "attention", "lora",     "expert_imbalance", "input_rate", "sample_size"};
-  if (job.trace_path.absolute.empty()) unused.emplace_back("recorded_on");
-  if (job.duration && job.steps) unused.emplace_back("steps");
-  for (const auto& key : unused) {
-    const core::Node* node = written.find(key);
-    if (node == nullptr || node->kind == core::Node::Kind::null) continue;
-    if (node->is_default) {
-      written.erase(key);
+  for (const auto& key : unused_keys(job)) {
+    if (is_written(written, key)) {
+      found.push_back({key, key == "requests" ? "goes with a serving job; add `kind: serving`"
+                                              : "has no effect on this kind of job; remove it"});
     } else {
-      found.push_back({key, "has no effect on this kind of job; remove it"});
+      written.erase(key);
     }
+  }
+}
+
+/// The default stack depends on the work, so it is put in before the section is read.
+void choose_stack(core::Node& job) {
+  const std::string kind = core::lower(job.text_of("kind"));
+  const core::Node* model = job.find("model");
+  const std::string usual = model != nullptr && workloads::lists_layers(*model) ? "pytorch"
+                            : kind == "serving"                                 ? "tensorrt-llm"
+                            : kind.starts_with("hpl")                           ? "hpl"
+                                                                                : "";
+  if (usual.empty()) return;
+  core::Node* stack = job.find("software");
+  if (stack == nullptr || stack->kind == core::Node::Kind::null) {
+    job.put("software", core::Node::scalar(usual, job.where));
+  } else if (stack->kind == core::Node::Kind::map && stack->find("preset") == nullptr &&
+             stack->find("name") == nullptr) {
+    stack->put("preset", core::Node::scalar(usual, job.where));
   }
 }
 
 }  // namespace
 
-double Job::step_count() const {
-  if (tokens) return std::ceil(static_cast<double>(*tokens) / training.tokens_per_step());
+double Job::step_count() const { return is_one_step() ? 1 : steps_of(training); }
+
+workloads::LinpackRun Job::linpack_run(const topology::Gpu& gpu) const {
+  return workloads::plan_linpack(linpack.value_or(workloads::Linpack{}), *gpus, training.precision,
+                                 gpu.memory - training.software.reserve);
+}
+
+double Job::steps_of(const workloads::Training& shaped) const {
+  if (tokens) return std::ceil(static_cast<double>(*tokens) / shaped.tokens_per_step());
+  if (samples) return std::ceil(static_cast<double>(*samples) / shaped.global_batch());
   return steps ? static_cast<double>(*steps) : default_steps;
 }
 
 void declare(core::Settings& settings, Job& job) {
   settings.add("name", job.name, "Shown in results, and can stand for the job's position in --set.")
       .by_default("job-N");
-  settings.add("model", job.model, "A catalog model, a Hugging Face config.json, or sizes.").from_catalog("models");
+  settings.normalise = choose_stack;
+  settings.add("kind", job.kind, "What the job does. Training also covers a trace and a known duration.");
+  settings
+      .add("model", job.model, "A catalog model, a Hugging Face config.json, sizes, or layers here or in a YAML file.")
+      .from_catalog("models");
   settings.add("trace", job.trace_path,
                "In place of a model: a Chakra or PyTorch profiler trace, or a folder of ranks.");
   settings.add("recorded_on", job.recorded_on, "The node or GPU that the trace was recorded on.")
@@ -133,18 +159,23 @@ void declare(core::Settings& settings, Job& job) {
       .within(1e-6, (100 * year).value());
   settings.add("gpus", job.gpus, "GPUs that the job holds.").positive().by_default("all");
   settings.add("tokens", job.tokens, "Tokens to train on.").positive().thousands();
+  settings.add("samples", job.samples, "Or samples: the epochs times the data set.").positive().thousands();
   settings.add("steps", job.steps, "Or optimizer steps to take.").positive().thousands().by_default("1000");
   settings.add("submit", job.submit, "After the start of the run. Jobs start in this order, when their GPUs are free.")
       .within(0, (100 * year).value());
   settings.add("placement", job.placement, "A policy, or a list of nodes.");
   declare(settings, job.training);
+  settings.add("tuning", job.tuning, "A hyperparameter campaign, of which the rest of the job describes one trial.");
+  declare(settings, job.serving);
+  settings.add("linpack", job.linpack, "The sizes of an HPL or HPL-MxP run.");
+  settings.add("preparation", job.preparation, "The data and rates of a preparation stage.");
   declare(settings, job.terms);
 }
 
 std::vector<core::Conflict> complete(Job& job, core::Node& written, const Cluster& cluster) {
   Conflicts found;
   const bool replays = !job.trace_path.absolute.empty();
-  if ((job.model ? 1 : 0) + (replays ? 1 : 0) + (job.duration ? 1 : 0) != 1)
+  if (job.kind == JobKind::training && (job.model ? 1 : 0) + (replays ? 1 : 0) + (job.duration ? 1 : 0) != 1)
     return {{"", "give exactly one of model, trace and duration"}};
   choose_length(job, written, found);
   refuse_unused(job, written, found);
@@ -164,8 +195,17 @@ std::vector<core::Conflict> complete(Job& job, core::Node& written, const Cluste
   } catch (const core::ValueError& error) {
     found.push_back({"placement", error.what()});
   }
-  if (job.model) complete_training(job, cluster, found);
-  if (replays) complete_replay(job, cluster, found);
+  if (job.kind == JobKind::serving) {
+    complete_serving(job, written, cluster, found);
+  } else if (job.is_linpack()) {
+    complete_linpack(job, written, cluster, found);
+  } else if (job.kind == JobKind::preparation) {
+    complete_preparation(job, cluster, found);
+  } else if (job.model) {
+    complete_training(job, written, cluster, found);
+  } else if (replays) {
+    complete_replay(job, cluster, found);
+  }
   return found;
 }
 
@@ -177,6 +217,10 @@ std::vector<core::Conflict> doubts(const Job& job, const Cluster& cluster) {
       found.push_back(
           {"trace", fmt::format("not all {} ranks are there, so the first stands for each", job.trace->world)});
   }
+  if (job.serving.requests && job.serving.requests->recorded) {
+    for (const auto& assumption : job.serving.requests->recorded->assumptions)
+      found.push_back({"requests.trace", assumption});
+  }
   if (!job.model) return found;
   const auto& layout = job.training.parallelism;
   const int domain = cluster.node.gpus * cluster.node.nvlink_domain;
@@ -185,6 +229,14 @@ std::vector<core::Conflict> doubts(const Job& job, const Cluster& cluster) {
                      fmt::format("{} is more than the {} GPUs of an NVLink domain, so every layer waits for the fabric",
                                  layout.tensor, domain)});
   }
+  if (job.kind != JobKind::training) return found;
+  if (job.model->is_layered() && job.training.batch.sequence_length != workloads::Batch{}.sequence_length)
+    found.push_back({"batch.sequence_length", "does nothing for listed layers, whose `input` is a sample's size"});
+  if (job.model->is_layered() && layout.zero == 1)
+    found.push_back(
+        {"parallelism.zero", "does nothing for listed layers, which keep their optimizer state on every GPU"});
+  if (job.model->is_layered() && job.training.attention == workloads::AttentionKernel::standard)
+    found.push_back({"attention", "does nothing for listed layers, whose attention is always flash"});
   if (const int microbatches = job.training.microbatches();
       microbatches * job.training.virtual_stages() < 2 * (layout.pipeline - 1)) {
     found.push_back({"batch.global", fmt::format("{} cannot fill {} stages; raise it, or use virtual stages",

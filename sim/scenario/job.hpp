@@ -6,12 +6,19 @@
 
 #include "sim/network/placement.hpp"
 #include "sim/scenario/job_terms.hpp"
+#include "workloads/linpack.hpp"
+#include "workloads/preparation.hpp"
+#include "workloads/serving/serving.hpp"
 #include "workloads/trace/trace.hpp"
 #include "workloads/training.hpp"
+#include "workloads/tuning.hpp"
 
 namespace racktwin::sim {
 
-/// A model to train, a trace to replay, or just a length of time.
+enum class JobKind { training, serving, hpl, hpl_mxp, preparation };
+inline core::Names names(JobKind /*unused*/) { return {"training", "serving", "hpl", "hpl-mxp", "preparation"}; }
+
+/// A model to train or serve, a trace to replay, a benchmark, data to prepare, or just a length of time.
 struct Job {
   std::string name;
   std::optional<workloads::Model> model;  // As written. `training` holds it completed.
@@ -27,9 +34,22 @@ struct Job {
   JobTerms terms;
   std::shared_ptr<const workloads::Trace> trace;
 
+  JobKind kind = JobKind::training;
+  std::optional<std::int64_t> samples;
+  workloads::Serving serving;  // Its model, stack, split and precision are in `training`.
+  std::optional<workloads::Linpack> linpack;
+  std::optional<workloads::Preparation> preparation;
+  std::optional<workloads::Tuning> tuning;  // Then `training` is one trial's.
+
   [[nodiscard]] double step_count() const;
+  /// The job's length in steps of `shaped`, which is its own training or one of its trials.
+  [[nodiscard]] double steps_of(const workloads::Training& shaped) const;
+  /// Whether its whole run is simulated as one step.
+  [[nodiscard]] bool is_one_step() const { return kind != JobKind::training || tuning; }
+  [[nodiscard]] bool is_linpack() const { return kind == JobKind::hpl || kind == JobKind::hpl_mxp; }
+  [[nodiscard]] workloads::LinpackRun linpack_run(const topology::Gpu& gpu) const;
   /// Whether `training` describes all of its work, so that layouts can be searched and its memory checked.
-  [[nodiscard]] bool trains_transformer() const { return model.has_value(); }
+  [[nodiscard]] bool trains_transformer() const { return model && !model->is_layered() && !is_one_step(); }
 };
 
 void declare(core::Settings& settings, Job& job);

@@ -53,12 +53,6 @@ struct Successors {
   std::vector<int> awaited;
 };
 
-/// A block takes the longer of the device's time and the host's. Where they are close it takes up to a fifth more,
-/// since short kernels drain the queue before long ones refill it.
-Seconds host_wait(Seconds device, Seconds host) {
-  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), host.value() * host.value()))) - device;
-}
-
 /// The block that holds a rank's compute stream.
 struct Running {
   Seconds start;

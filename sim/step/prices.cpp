@@ -1,6 +1,7 @@
 #include "sim/step/prices.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/arithmetic.hpp"
 #include "workloads/kernel_time.hpp"
@@ -13,6 +14,10 @@ using Type = workloads::Operation::Type;
 void book(const PricedExchange& exchange, Seconds taken, double overlap_slowdown, TimeSplit& split) {
   split[exchange.activity] += taken - exchange.hidden(taken);
   split[Activity::overlap_slowdown] += overlap_slowdown * exchange.hidden(taken);
+}
+
+Seconds host_wait(Seconds device, Seconds host) {
+  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), host.value() * host.value()))) - device;
 }
 
 Prices::Prices(const StepSetup& setup)
@@ -74,6 +79,20 @@ PricedBlock Prices::price(const workloads::Block& block, const workloads::Progra
     }
   }
   return priced;
+}
+
+TimeSplit Prices::time_alone(const workloads::Block& block) const {
+  const PricedBlock priced = price(block, setup_.graph.programs.front());
+  TimeSplit split = priced.kernels;
+  split.add(priced.local, 1);
+  for (const auto& exchange : priced.remote)
+    book(exchange, exchange.plan.time(), setup_.software.overlap_slowdown, split);
+  if (block.issue_time > Seconds{}) split[Activity::host] += host_wait(split.total(), block.issue_time);
+  return split;
+}
+
+void Prices::count_alone(const workloads::Block& block, double runs) {
+  for (const auto& exchange : price(block, setup_.graph.programs.front()).remote) count(exchange.plan, runs);
 }
 
 std::vector<LinkLoad> Prices::link_loads(Seconds duration) const {

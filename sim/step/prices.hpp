@@ -39,6 +39,11 @@ class Prices {
   [[nodiscard]] std::vector<LinkLoad> link_loads(Seconds duration) const;
   [[nodiscard]] const std::unordered_map<int, PricedBlock>& blocks_of(int program) const { return blocks_[program]; }
 
+  /// For work that is not in the graph, and has the fabric to itself: one run of a block by the first program.
+  [[nodiscard]] TimeSplit time_alone(const workloads::Block& block) const;
+  /// Adds the traffic of so many such runs by each group.
+  void count_alone(const workloads::Block& block, double runs);
+
  private:
   [[nodiscard]] PricedBlock price(const workloads::Block& block, const workloads::Program& program) const;
   void count(const Plan& plan, double times);
@@ -48,6 +53,10 @@ class Prices {
   std::vector<std::unordered_map<int, Plan>> plans_;
   std::map<std::pair<int, Pattern>, Bytes> traffic_;
 };
+
+/// A block takes the longer of the device's time and the host's. Where they are close it takes up to a fifth more,
+/// since short kernels drain the queue before long ones refill it.
+[[nodiscard]] Seconds host_wait(Seconds device, Seconds host);
 
 /// Books an exchange that took `taken`: what shows of it, and what its hidden part costs the kernels beside it.
 void book(const PricedExchange& exchange, Seconds taken, double overlap_slowdown, TimeSplit& split);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,9 @@ struct LinkLoad {
   int cause = 0;  // The communicator that sends the most over it.
 };
 
+struct Served;
+struct Trials;
+
 struct StepOutcome {
   Seconds time;
   TimeSplit split;      // The mean over ranks. It sums to `time`.
@@ -53,6 +57,9 @@ struct StepOutcome {
   std::vector<Span> timeline;  // Of each program's first rank.
   std::vector<std::string> programs;
   std::vector<std::string> communicators;
+  bool gpus_idle = false;                // The work is on the hosts' CPUs.
+  std::shared_ptr<const Served> served;  // Where the step is a whole serving run,
+  std::shared_ptr<const Trials> trials;  // or a whole tuning campaign.
 };
 
 struct StepSetup {

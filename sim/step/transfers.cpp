@@ -55,7 +55,7 @@ void Transfers::find_contention(const Prices& prices) {
   for (const auto& program : setup_.graph.programs) {
     for (const auto& exchange : setup_.graph.exchanges) {
       if (exchange.communicator >= core::count_of(program.communicators)) continue;
-      for (const Pattern pattern : {Pattern::ring, Pattern::tree, Pattern::all_to_all}) {
+      for (const Pattern pattern : {Pattern::ring, Pattern::tree, Pattern::all_to_all, Pattern::push, Pattern::pull}) {
         const auto flows = folded_.find({program.communicators[exchange.communicator], pattern});
         if (flows == folded_.end()) continue;
         for (const auto& flow : flows->second) program_on[flow.links.front()] = outside_blocks;

@@ -133,3 +133,42 @@ def of_runs() -> list[Constant]:
         stack(("torchtitan",), "tensor_overlap", 0.4, 0.5, 1),
         stack(engine, "context_overlap", 0.7, 0.3, 1),
     ]
+
+
+def of_stack(stack: str, priors: dict[str, tuple[float, float]]) -> list[Constant]:
+    shares = ("decode_speed", "tensor_overlap", "overlap_slowdown", "fabric_efficiency")
+    return [Constant("software", (stack,), key, prior, spread, 1 if key in shares else 1e9) for key, (prior, spread) in priors.items()]
+
+
+def of_serving() -> list[Constant]:
+    either = {"gemm_speed": (1.0, 0.1), "step_overhead": (0.5, 0.7), "cache_speed": (1.0, 0.15), "collective_latency": (0.6, 0.5)}
+    own = {
+        "attention_speed": (0.9, 0.2),
+        "elementwise_passes": (1.2, 0.3),
+        "loss_passes": (3.0, 0.5),
+        "cast_passes": (0.5, 0.5),
+        "routing_passes": (1.5, 0.5),
+        "decode_speed": (0.15, 0.7),
+        "sequence_call": (3.0, 0.7),
+    }
+    fp4 = Constant("gpus", ("b200-sxm-180gb",), "fp4_efficiency", 0.85, 0.1, 1)
+    return of_stack("tensorrt-llm", either | own) + of_stack("vllm", either | {"sequence_call": (6.0, 0.7)}) + [fp4]
+
+
+def of_data_parallel() -> list[Constant]:
+    priors = {
+        "gemm_speed": (1.0, 0.05),
+        "elementwise_passes": (2.2, 0.3),
+        "convolution_speed": (0.85, 0.2),
+        "layer_passes": (1.0, 0.2),
+        "instance_norm_passes": (2.0, 0.5),
+        "embedding_passes": (1.0, 0.5),
+        "transpose_passes": (1.0, 0.3),
+        "kernel_call": (20.0, 0.4),
+        "step_overhead": (1.0, 0.7),
+    }
+    return of_stack("pytorch", priors) + [Constant("gpus", ("v100-sxm-32gb",), "fp32_efficiency", 1.0, 0.15, 1.25)]
+
+
+def of_tpus() -> list[Constant]:
+    return of_stack("maxtext", {"elementwise_passes": (1.0, 0.5), "tensor_overlap": (0.5, 0.5), "overlap_slowdown": (0.24, 0.2), "fabric_efficiency": (0.7, 0.5)})

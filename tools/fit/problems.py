@@ -14,9 +14,10 @@ from constants import Constant
 from solver import Array, Problem, Values
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT.parent / "shared" / "tools"))
+sys.path += [str(ROOT.parent / "shared" / "tools"), str(ROOT / "tools")]
 
 import score_runs  # noqa: E402
+import score_workloads  # noqa: E402
 import scoring  # noqa: E402
 
 Row = dict[str, str]
@@ -31,6 +32,8 @@ BUILDS_ON = {
     "gh200": ("dgx-h100", "quad-gh200"),
     "b200-sxm-180gb": ("dgx-b200",),
     "gb200": ("b200-sxm-180gb", "dgx-b200", "gb200-nvl72"),
+    "v100-sxm-16gb": ("v100-sxm-32gb",),
+    "dgx-2": ("v100-sxm-32gb",),
 }
 
 
@@ -48,7 +51,7 @@ def problem_of(rows: list[Row], measured: list[float], weights: list[float], tim
 
     def touches(constant: Constant, point: int) -> bool:
         row = rows[point]
-        used = {"nccl", row["gpu"], *BUILDS_ON[row["gpu"]], row.get("software"), row.get("fabric")}
+        used = {"nccl", row["gpu"], *BUILDS_ON.get(row["gpu"], ()), row.get("software"), row.get("fabric")}
         return not used.isdisjoint(constant.entries)
 
     return Problem(np.array(measured), np.array(weights), predict, touches)
@@ -114,9 +117,9 @@ def collectives() -> tuple[list[Row], Problem]:
     return rows, problem_of(rows, measured, weights, lambda chosen: by_command(chosen, command, "--sizes", lambda row: row["size_bytes"]))
 
 
-def step_times(rows: list[Row]) -> list[float]:
+def step_times(rows: list[Row], scenario_of: Callable[[Row], Any] = score_runs.scenario_of) -> list[float]:
     def run(part: list[Row]) -> list[str]:
-        lines = "".join(json.dumps(score_runs.scenario_of(row)) + "\n" for row in part)
+        lines = "".join(json.dumps(scenario_of(row)) + "\n" for row in part)
         done = subprocess.run([ROOT / "build/bin/racktwin_step_times"], input=lines, stdout=subprocess.PIPE, text=True, check=True)
         return done.stdout.splitlines()
 
@@ -130,3 +133,29 @@ def runs() -> tuple[list[Row], Problem]:
     sizes = Counter(row["source"] for row in rows)
     weights = [3 / sizes[row["source"]] ** 0.5 for row in rows]
     return rows, problem_of(rows, [float(row["step_time_s"]) for row in rows], weights, step_times)
+
+
+def of_cases(cases: list[score_workloads.Case]) -> tuple[list[Row], Problem]:
+    """A case's figure and its step time are tied by its scenario, so one run tells what step time was measured."""
+    scenarios = {case.id: case.scenario for case in cases}
+    rows = []
+    measured = []
+    for case, job in zip(cases, scoring.in_parallel(score_workloads.simulate, cases)):
+        node = case.scenario["cluster"]["node"]
+        rows.append({"id": case.id, "source": case.group, "gpu": node if isinstance(node, str) else node["gpu"], "software": job["software"]})
+        measured.append(job["step_time_s"] * (case.measured / job[case.key]) ** (1 if case.key == "duration_s" else -1))
+    sizes = Counter(case.group for case in cases)
+    weights = [3 / sizes[case.group] ** 0.5 for case in cases]
+    return rows, problem_of(rows, measured, weights, lambda chosen: step_times(chosen, lambda row: scenarios[row["id"]]))
+
+
+def serving() -> tuple[list[Row], Problem]:
+    return of_cases(score_workloads.serving_cases())
+
+
+def data_parallel() -> tuple[list[Row], Problem]:
+    return of_cases(score_workloads.data_parallel_cases())
+
+
+def tpus() -> tuple[list[Row], Problem]:
+    return of_cases([case for case in score_workloads.machine_cases() if case.key == "mfu"])

@@ -3,7 +3,7 @@ usual_node: dgx-a100
 device_names: [A100, 80GB]
 memory: 80 GiB
 memory_bandwidth: 2.0 TB/s
-peak: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s}
+peak: {fp32: 19.5 TFLOP/s, tf32: 156 TFLOP/s, fp16: 312 TFLOP/s, bf16: 312 TFLOP/s, int8: 624 TFLOP/s, fp64: 19.5 TFLOP/s}
 multiprocessors: 108
 kernels:
   launch: 4.77 us
@@ -11,6 +11,7 @@ kernels:
   gemm_efficiency: 0.833
   sustained_efficiency: 0.805
   fp8_efficiency: 1
+  sparse_efficiency: 0.75
   boost_time: 0.506 ms
   tile_prologue: 85.6
   tile_reuse: 17.2
@@ -24,6 +25,8 @@ embodied: 150 kg
 on_demand: 5.12 USD/h
 spot: 0.85 USD/h
 sources:
+  kernels.sparse_efficiency: estimate
+  peak.int8, peak.fp64: estimate
   memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
   power.limit: inferenceengineering.tech/cheat-sheets/hardware
   multiprocessors: notes.haroldbenoit.com/ML/Engineering/GPUs/Hardware

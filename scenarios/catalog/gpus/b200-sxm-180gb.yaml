@@ -3,7 +3,7 @@ usual_node: dgx-b200
 device_names: [B200]
 memory: 179 GiB
 memory_bandwidth: 8 TB/s
-peak: {fp32: 75 TFLOP/s, tf32: 1125 TFLOP/s, fp16: 2250 TFLOP/s, bf16: 2250 TFLOP/s, fp8: 4500 TFLOP/s}
+peak: {fp32: 75 TFLOP/s, tf32: 1125 TFLOP/s, fp16: 2250 TFLOP/s, bf16: 2250 TFLOP/s, fp8: 4500 TFLOP/s, int8: 4500 TFLOP/s, fp4: 9000 TFLOP/s, fp64: 37 TFLOP/s}
 multiprocessors: 148
 kernels:
   launch: 2.7 us
@@ -11,6 +11,8 @@ kernels:
   gemm_efficiency: 0.84
   sustained_efficiency: 0.606
   fp8_efficiency: 0.95
+  fp4_efficiency: 0.85
+  sparse_efficiency: 0.75
   boost_time: 0.5 ms
   tile_prologue: 200
   tile_reuse: 20
@@ -23,6 +25,8 @@ price: 45000 USD
 embodied: 284 kg
 on_demand: 14.24 USD/h
 sources:
+  kernels.sparse_efficiency: estimate
+  peak.int8, peak.fp4, peak.fp64: estimate
   memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
   power.limit: inferenceengineering.tech/cheat-sheets/hardware
   kernels: estimate, fitted to published measurements (docs/validation.md)

@@ -3,12 +3,13 @@ preset: h100-sxm-80gb
 usual_node: pcie-server
 device_names: [H100, PCIe]
 memory_bandwidth: 2.0 TB/s
-peak: {fp32: 51 TFLOP/s, tf32: 378 TFLOP/s, fp16: 756 TFLOP/s, bf16: 756 TFLOP/s, fp8: 1513 TFLOP/s}
+peak: {fp32: 51 TFLOP/s, tf32: 378 TFLOP/s, fp16: 756 TFLOP/s, bf16: 756 TFLOP/s, fp8: 1513 TFLOP/s, int8: 1513 TFLOP/s, fp64: 51 TFLOP/s}
 multiprocessors: 114
 kernels: {sustained_efficiency: 0.56, attention_efficiency: 0.5, portable_attention_efficiency: 0.32}
 power: {limit: 350 W, idle: 60 W}
 price: 25000 USD
 sources:
+  peak.int8, peak.fp64: estimate
   memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
   price: estimate for 2025
   multiprocessors, kernels, power: estimate

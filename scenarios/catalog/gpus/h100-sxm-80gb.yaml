@@ -3,7 +3,7 @@ usual_node: dgx-h100
 device_names: [H100]
 memory: 80 GiB
 memory_bandwidth: 3.35 TB/s
-peak: {fp32: 67 TFLOP/s, tf32: 494.5 TFLOP/s, fp16: 989 TFLOP/s, bf16: 989 TFLOP/s, fp8: 1979 TFLOP/s}
+peak: {fp32: 67 TFLOP/s, tf32: 494.5 TFLOP/s, fp16: 989 TFLOP/s, bf16: 989 TFLOP/s, fp8: 1979 TFLOP/s, int8: 1979 TFLOP/s, fp64: 67 TFLOP/s}
 multiprocessors: 132
 kernels:
   launch: 2.85 us
@@ -11,6 +11,7 @@ kernels:
   gemm_efficiency: 0.883
   sustained_efficiency: 0.712
   fp8_efficiency: 0.895
+  sparse_efficiency: 0.75
   boost_time: 0.65 ms
   tile_prologue: 188
   tile_reuse: 9.03
@@ -24,6 +25,8 @@ embodied: 164 kg
 on_demand: 6.88 USD/h
 spot: 3.21 USD/h
 sources:
+  kernels.sparse_efficiency: estimate
+  peak.int8, peak.fp64: estimate
   memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
   power.limit: inferenceengineering.tech/cheat-sheets/hardware
   multiprocessors: notes.haroldbenoit.com/ML/Engineering/GPUs/Hardware

@@ -3,7 +3,7 @@ usual_node: mi300x-platform
 device_names: [MI300X]
 memory: 192 GiB
 memory_bandwidth: 5.3 TB/s
-peak: {fp32: 163.4 TFLOP/s, tf32: 653.7 TFLOP/s, fp16: 1300 TFLOP/s, bf16: 1300 TFLOP/s, fp8: 2600 TFLOP/s}
+peak: {fp32: 163.4 TFLOP/s, tf32: 653.7 TFLOP/s, fp16: 1300 TFLOP/s, bf16: 1300 TFLOP/s, fp8: 2600 TFLOP/s, int8: 2600 TFLOP/s, fp64: 163.4 TFLOP/s}
 multiprocessors: 304
 kernels:
   launch: 4 us
@@ -11,6 +11,7 @@ kernels:
   gemm_efficiency: 0.65
   sustained_efficiency: 0.49
   fp8_efficiency: 0.92
+  sparse_efficiency: 0.75
   boost_time: 0.5 ms
   tile_prologue: 100
   tile_reuse: 20
@@ -23,6 +24,8 @@ price: 18000 USD
 embodied: 200 kg
 on_demand: 6 USD/h
 sources:
+  kernels.sparse_efficiency: estimate
+  peak.int8, peak.fp64: estimate
   memory, memory_bandwidth, peak: stas00/ml-engineering, compute/accelerator/README.md at 00744732
   price, on_demand: estimate for 2025
   multiprocessors, kernels, slow_spread, power, embodied: estimate

@@ -16,6 +16,7 @@ interconnect:
 pcie_bandwidth: 16 GB/s
 per_rack: 8
 host:
+  cores: 40
   cpu_idle: 90 W
   cpu_busy: 220 W
   dram: 80 W

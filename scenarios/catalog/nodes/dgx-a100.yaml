@@ -16,6 +16,7 @@ interconnect:
 pcie_bandwidth: 32 GB/s
 per_rack: 4
 host:
+  cores: 128
   cpu_idle: 160 W
   cpu_busy: 330 W
   dram: 120 W

@@ -15,6 +15,7 @@ interconnect:
   low_latency_ceiling: 280 GB/s
 per_rack: 4
 host:
+  cores: 112
   cpu_idle: 220 W
   cpu_busy: 500 W
   dram: 180 W

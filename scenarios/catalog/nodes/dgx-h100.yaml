@@ -15,6 +15,7 @@ interconnect:
   low_latency_ceiling: 141 GB/s
 per_rack: 4
 host:
+  cores: 112
   cpu_idle: 200 W
   cpu_busy: 600 W
   dram: 160 W

@@ -15,6 +15,7 @@ interconnect:
   low_latency_ceiling: 100 GB/s
 per_rack: 4
 host:
+  cores: 192
   cpu_idle: 220 W
   cpu_busy: 480 W
   dram: 200 W

@@ -1,0 +1,7 @@
+description: NVIDIA H800 SXM5, an H100 with less NVLink and almost no fp64
+preset: h100-sxm-80gb
+usual_node: hgx-h800
+device_names: [H800]
+peak: {fp64: 1 TFLOP/s}
+sources:
+  peak: estimate

@@ -1,0 +1,2 @@
+description: DLRM, with the sizes of dlrm-small
+preset: dlrm-small

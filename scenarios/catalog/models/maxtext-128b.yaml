@@ -1,0 +1,10 @@
+description: MaxText's benchmark model at a scale of 128
+layers: 64
+hidden: 8192
+ffn_hidden: 57344
+heads: 128
+head_dim: 128
+vocab: 32000
+gated_mlp: true
+sources:
+  layers, hidden, ffn_hidden, heads, head_dim, vocab, gated_mlp: AI-Hypercomputer/maxtext, base.yml and its rule for global_parameter_scale; the vocabulary is an estimate

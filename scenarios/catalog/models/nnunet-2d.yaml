@@ -1,0 +1,27 @@
+description: nnU-Net in 2D on brain tumour slices
+input: [4, 192, 160]
+network:
+  - {type: conv, channels: 32, norm: instance, activation: true, repeat: 2, name: level-0}
+  - {type: conv, channels: 64, stride: 2, norm: instance, activation: true, repeat: 2, name: level-1}
+  - {type: conv, channels: 128, stride: 2, norm: instance, activation: true, repeat: 2, name: level-2}
+  - {type: conv, channels: 256, stride: 2, norm: instance, activation: true, repeat: 2, name: level-3}
+  - {type: conv, channels: 512, stride: 2, norm: instance, activation: true, repeat: 2, name: level-4}
+  - {type: conv, channels: 512, stride: 2, norm: instance, activation: true, repeat: 2}
+  - {type: transposed-conv, channels: 512}
+  - {type: concat, with: level-4}
+  - {type: conv, channels: 512, norm: instance, activation: true, repeat: 2}
+  - {type: transposed-conv, channels: 256}
+  - {type: concat, with: level-3}
+  - {type: conv, channels: 256, norm: instance, activation: true, repeat: 2}
+  - {type: transposed-conv, channels: 128}
+  - {type: concat, with: level-2}
+  - {type: conv, channels: 128, norm: instance, activation: true, repeat: 2}
+  - {type: transposed-conv, channels: 64}
+  - {type: concat, with: level-1}
+  - {type: conv, channels: 64, norm: instance, activation: true, repeat: 2}
+  - {type: transposed-conv, channels: 32}
+  - {type: concat, with: level-0}
+  - {type: conv, channels: 32, norm: instance, activation: true, repeat: 2}
+  - {type: conv, channels: 4, kernel: 1}
+sources:
+  input, network: NVIDIA/DeepLearningExamples, PyTorch/Segmentation/nnUNet, with MONAI's DynUNet at its default widths

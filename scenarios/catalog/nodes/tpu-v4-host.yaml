@@ -1,0 +1,14 @@
+description: 4 TPU v4 chips in a 3D torus of up to 4,096
+gpu: tpu-v4
+gpus: 4
+nics: 1
+nic_bandwidth: 100 Gb/s
+interconnect: {kind: torus, dimensions: 3, wrap: 4, bandwidth: 300 GB/s, links: 6, efficiency: 0.9, launch: 2 us, hop: 1 us}
+nvlink_domain: 1024
+pcie_bandwidth: 16 GB/s
+storage_nics: 0
+per_rack: 16
+host: {cores: 120, cpu_idle: 150 W, cpu_busy: 300 W, dram: 80 W, nic: 20 W, other: 150 W, storage: 50 W, fan_share: 0.1, supply_efficiency: 0.96, price: 15000 USD, nic_price: 1000 USD, embodied: 826 kg}
+sources:
+  nvlink_domain, interconnect.dimensions, interconnect.wrap: cloud.google.com/tpu/docs/v4
+  gpus, nics, nic_bandwidth, interconnect, pcie_bandwidth, storage_nics, per_rack, host: estimate, where not named above

@@ -1,0 +1,14 @@
+description: 8 TPU v5e chips in a 2D torus of up to 256
+gpu: tpu-v5e
+gpus: 8
+nics: 1
+nic_bandwidth: 200 Gb/s
+interconnect: {kind: torus, dimensions: 2, wrap: 16, bandwidth: 200 GB/s, links: 4, efficiency: 0.9, launch: 2 us, hop: 1 us}
+nvlink_domain: 32
+pcie_bandwidth: 16 GB/s
+storage_nics: 0
+per_rack: 8
+host: {cores: 112, cpu_idle: 150 W, cpu_busy: 300 W, dram: 80 W, nic: 20 W, other: 150 W, storage: 50 W, fan_share: 0.1, supply_efficiency: 0.96, price: 15000 USD, nic_price: 1000 USD, embodied: 826 kg}
+sources:
+  gpus, nic_bandwidth, nvlink_domain, interconnect.dimensions, interconnect.bandwidth: cloud.google.com/tpu/docs/v5e
+  gpus, nics, nic_bandwidth, interconnect, pcie_bandwidth, storage_nics, per_rack, host: estimate, where not named above

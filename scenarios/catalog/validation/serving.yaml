@@ -1,0 +1,10 @@
+description: What serving has been checked against
+low: 0.8
+high: 1.3
+gpus: [a100-sxm-80gb, b200-sxm-180gb, h100-sxm-80gb, h200-sxm-141gb, mi300x, mi300x-192gb]
+software: [tensorrt-llm, vllm]
+precisions: [bf16, fp16, fp8, fp4]
+job_gpus: [1, 8]
+hidden: [4096, 16384]
+sources:
+  low, high, gpus, software, precisions, job_gpus, hidden: computed from the published runs (docs/validation.md)

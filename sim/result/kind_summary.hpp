@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/json.hpp"
+#include "sim/scenario/job.hpp"
+#include "sim/step/step.hpp"
+
+namespace racktwin::sim {
+
+// What each kind of job whose whole run is one step adds to its summary, or replaces in it.
+
+[[nodiscard]] core::Json summarise_serving(const Job& job, const StepOutcome& run, const topology::Gpu& gpu,
+                                           std::vector<std::string>& warnings);
+[[nodiscard]] core::Json summarise_linpack(const Job& job, const StepOutcome& run, const topology::Gpu& gpu,
+                                           std::vector<std::string>& warnings);
+[[nodiscard]] core::Json summarise_preparation(const Job& job, const StepOutcome& run, const topology::Node& node);
+[[nodiscard]] core::Json summarise_tuning(const Job& job, const StepOutcome& run);
+
+/// The keys that say whether a GPU holds what it `needs`.
+[[nodiscard]] core::Json memory_verdict(Bytes needs, Bytes capacity);
+
+}  // namespace racktwin::sim

@@ -1,0 +1,152 @@
+#include "sim/serving/fleet.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "sim/serving/autoscaler.hpp"
+#include "sim/serving/replicas.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+/// Takes each request from its arrival to a replica. Those that find none with room wait here, for whichever is first.
+class Fleet {
+ public:
+  Fleet(Service& service, int replicas, int stages)
+      : service_(service),
+        requests_(service.log.requests),
+        rule_(service.options.autoscale),
+        replicas_(service, replicas, stages, rule_ ? rule_->least : replicas) {
+    if (rule_) scaler_.emplace(*rule_, replicas);
+  }
+
+  /// Returns when the last answer was given.
+  Seconds run() {
+    while (next_ < core::count_of(requests_) || load() > 0) {
+      const Seconds arrival = next_ < core::count_of(requests_) ? requests_[next_].arrival : not_due;
+      const Seconds work = replicas_.due();
+      now_ = std::min({arrival, work, scaler_ ? scaler_->due() : not_due});
+      if (scaler_) scaler_->observe(now_, load());
+      if (now_ == arrival) {
+        arrive(next_++);
+      } else if (now_ == work) {
+        replicas_.advance();
+      } else {
+        scale(arrival);
+      }
+      while (!backlog_.empty() && replicas_.offer(backlog_.front(), now_)) backlog_.pop_front();
+    }
+    replicas_.close(now_);
+    return now_;
+  }
+
+ private:
+  [[nodiscard]] int load() const { return replicas_.load() + core::count_of(backlog_); }
+
+  void arrive(int request) {
+    if (service_.responses.contains(requests_[request].prompt)) {
+      ++service_.served.response_hits;
+      service_.times[request].first_token = now_;
+      return service_.finish(request, now_);
+    }
+    service_.served.work += service_.model.flops(requests_[request]);
+    backlog_.push_back(request);
+    if (replicas_.wanted() == 0) replicas_.scale_to(1, now_, *rule_->cold_start);
+  }
+
+  void scale(Seconds next_arrival) {
+    replicas_.scale_to(scaler_->decide(load() > 0), now_, *rule_->cold_start);
+    if (load() == 0 && replicas_.wanted() == rule_->least) scaler_->rest_until(next_arrival);
+  }
+
+  Service& service_;
+  const std::vector<workloads::Request>& requests_;
+  const std::optional<workloads::Autoscale>& rule_;
+  Replicas replicas_;
+  std::optional<Autoscaler> scaler_;
+  std::deque<int> backlog_;
+  int next_ = 0;
+  Seconds now_;
+};
+
+/// A model that does not fit is still simulated, with room for its longest request alone.
+void size_cache(Service& service, const StepSetup& setup, int stages) {
+  const workloads::Inference& model = service.model;
+  ServingMemory& memory = service.served.memory;
+  memory.weights = model.weights();
+  memory.workspace = model.workspace() + setup.software.reserve;
+  double longest = 0;
+  for (const auto& request : service.log.requests)
+    longest = std::max(longest, model.attended(request.input + request.output));
+  memory.least =
+      memory.weights + memory.workspace + stages * longest * model.cache_per_token() / service.stack.cache_share;
+  if (!model.generates()) return;
+  const Bytes room = (setup.gpu.memory - memory.weights - memory.workspace) * service.stack.cache_share;
+  service.served.cache_tokens = std::max(0.0, std::floor(room / model.cache_per_token()));
+  service.cache_tokens = std::max(longest, service.served.cache_tokens / stages);
+}
+
+void tally_requests(Service& service) {
+  Served& served = service.served;
+  std::vector<Seconds> first;
+  std::vector<Seconds> next;
+  std::vector<Seconds> whole;
+  for (std::size_t i = 0; i < service.times.size(); ++i) {
+    const workloads::Request& request = service.log.requests[i];
+    const auto [first_token, done] = service.times[i];
+    served.input_tokens += request.input;
+    served.output_tokens += request.output;
+    first.push_back(first_token - request.arrival + service.options.round_trip);
+    whole.push_back(done - request.arrival + service.options.round_trip);
+    if (done > first_token) next.push_back((done - first_token) / (request.output - 1));
+  }
+  served.requests = static_cast<double>(first.size());
+  served.last_arrival = service.log.requests.back().arrival;
+  served.first_token = percentiles_of(std::move(first));
+  served.next_token = percentiles_of(std::move(next));
+  served.latency = percentiles_of(std::move(whole));
+  served.mean_queueing = service.queueing / served.requests;
+  served.mean_batch = service.batched / service.passes;
+}
+
+}  // namespace
+
+StepOutcome serve(const workloads::Training& job, const workloads::Serving& serving, const StepSetup& setup) {
+  const workloads::Inference model(job, serving);
+  workloads::RequestLog log = workloads::make_requests(*serving.requests, setup.seed);
+  for (workloads::Request& request : log.requests) {
+    if (!model.generates()) request.output = 1;
+    if (job.model.is_layered()) request.input = 1;
+  }
+  PassCosts costs(model, setup, job.model.layers);
+  // A window's keys are dropped as it moves on, so there is no prefix to keep.
+  Service service{.options = serving,
+                  .stack = job.software.serving,
+                  .model = model,
+                  .log = log,
+                  .costs = costs,
+                  .shares_prefixes = serving.prefix_cache && job.model.sliding_window == 0,
+                  .times = std::vector<Service::Times>(log.requests.size())};
+  const int stages = job.parallelism.pipeline;
+  const int replicas = service.served.replicas = job.gpus / model.replica_gpus();
+  size_cache(service, setup, stages);
+  StepOutcome run{.time = Fleet(service, replicas, stages).run(), .quietest = 0};
+  tally_requests(service);
+  const TimeSplit busy = costs.booked();
+  service.served.memory.cache = stages * service.most_cached * model.cache_per_token();
+  service.served.blocked_by_cache = service.blocked / busy.total();
+  run.split.add(busy, 1.0 / (replicas * stages));
+  run.split[workloads::Activity::input_stall] = std::max(Seconds{}, run.time - run.split.total());
+  run.busiest = 1.0 / replicas;  // Replicas do not move in step, so one's swing in power stands for all.
+  run.links = costs.link_loads(run.time, replicas * stages, stages);
+  for (const auto& communicator : setup.graph.communicators) run.communicators.push_back(communicator.name);
+  run.served = std::make_shared<Served>(service.served);
+  return run;
+}
+
+}  // namespace racktwin::sim

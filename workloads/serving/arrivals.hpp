@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/settings.hpp"
+#include "workloads/serving/request_log.hpp"
+
+namespace racktwin::workloads {
+
+/// The rate follows a cosine over each day.
+struct DailyCycle {
+  double swing = 0.5;
+  Seconds peak = 14 * hour;
+};
+
+/// The requests of a serving job: made up, or from a trace.
+struct Arrivals {
+  std::optional<std::int64_t> count;
+  std::optional<Seconds> duration;
+  std::optional<Frequency> rate;
+  std::optional<DailyCycle> daily;
+  std::optional<int> input_tokens;
+  std::optional<int> output_tokens;
+  double spread = 0;
+  int prefix_tokens = 0;
+  int prefixes = 1;
+  int distinct = 0;
+
+  core::Path trace;
+  std::string time_unit;
+  std::optional<core::DateOrder> date_order;
+  double speedup = 1;
+  int block_tokens = 512;
+  std::shared_ptr<const RequestLog> recorded;  // Read from `trace`.
+};
+
+void declare(core::Settings& settings, DailyCycle& daily);
+void declare(core::Settings& settings, Arrivals& arrivals);
+
+/// Every request has at least one token in and one out.
+[[nodiscard]] RequestLog make_requests(const Arrivals& arrivals, std::uint64_t seed);
+
+}  // namespace racktwin::workloads

@@ -1,0 +1,40 @@
+#include "workloads/serving/serving.hpp"
+
+namespace racktwin::workloads {
+
+void declare(core::Settings& settings, Autoscale& autoscale) {
+  settings.add("min", autoscale.least, "Replicas that always run. The most is what the job's GPUs hold.");
+  settings.add("target", autoscale.target, "Requests in flight that each replica should have.").within(0.01, 1e6);
+  settings.add("every", autoscale.every, "How often it decides, from the mean load since the last time.")
+      .within(1, day.value());
+  settings.add("cooldown", autoscale.cooldown, "Replicas stop when they have not been wanted for so long.")
+      .within(0, day.value());
+  settings.add("cold_start", autoscale.cold_start, "From the decision until a replica takes requests.")
+      .within(0, day.value())
+      .by_default("the stack's start, and reading the weights from the node's disk");
+}
+
+void declare(core::Settings& settings, Serving& serving) {
+  settings.add("requests", serving.requests, "Serving: what arrives.");
+  settings
+      .add("round_trip", serving.round_trip,
+           "Serving: between the users and this site. It adds to each request's latency.")
+      .within(0, 3600);
+  settings.add("max_batch", serving.max_batch, "Serving: most requests in one pass.")
+      .within(1, 1e6)
+      .by_default("the stack's for a language model, else 64");
+  settings.add("max_wait", serving.max_wait, "Serving a model that writes no text: how long a batch waits to fill.")
+      .within(0, 3600);
+  settings.add("weight_precision", serving.weight_precision, "Serving: a narrower format for the weights alone.")
+      .by_default("precision");
+  settings.add("cache_precision", serving.cache_precision, "Serving: the format of cached keys and values.")
+      .by_default("precision, and at least 8 bits");
+  settings.add("prefix_cache", serving.prefix_cache,
+               "Serving: keep the keys and values of prompts' beginnings for later requests.");
+  settings.add("response_cache", serving.response_cache,
+               "Serving: answers kept in front of the replicas, for prompts that repeat.");
+  settings.add("routing", serving.routing, "Serving: `prefix` prefers the replica that last saw most of the prompt.");
+  settings.add("autoscale", serving.autoscale, "Serving: start and stop replicas with the load.");
+}
+
+}  // namespace racktwin::workloads
