@@ -1,14 +1,14 @@
 description: MaxText on JAX, compiled whole by XLA
-elementwise_passes: 1.2
+elementwise_passes: 2.47
 loss_passes: 2
 layer_passes: 0.3
 step_overhead: 5 ms
-tensor_overlap: 0.476
+tensor_overlap: 0.274
 overlap_gradients: true
 overlap_parameters: true
 overlap_pipeline: true
-overlap_slowdown: 1
-fabric_efficiency: 0.815
+overlap_slowdown: 0.27
+fabric_efficiency: 0.548
 activation_overhead: 0.6
 reduce_width: 2 B
 reserve: 1 GiB

@@ -1,13 +1,13 @@
 description: NVIDIA TensorRT-LLM 0.12 to 0.20, with in-flight batching
-gemm_speed: 1
-attention_speed: 0.9
-elementwise_passes: 1.2
-loss_passes: 3
-cast_passes: 0.5
-routing_passes: 1.5
+gemm_speed: 0.977
+attention_speed: 1.02
+elementwise_passes: 1.08
+loss_passes: 2.94
+cast_passes: 0.43
+routing_passes: 1.95
 layer_passes: 0.2
 kernel_call: 3 us
-step_overhead: 0.5 ms
+step_overhead: 0.58 ms
 fabric_efficiency: 0.785
 logit_width: 8 B
 reserve: 2 GiB
@@ -16,10 +16,10 @@ serving:
   max_tokens: 8192
   cache_share: 0.9
   reserves_output: true
-  cache_speed: 1
-  decode_speed: 0.15
-  collective_latency: 0.6
-  sequence_call: 3 us
+  cache_speed: 1.03
+  decode_speed: 0.211
+  collective_latency: 0.745
+  sequence_call: 3.96 us
   start_time: 60 s
 sources:
   serving.cache_share, serving.reserves_output: nvidia.github.io/TensorRT-LLM, its pages on the KV cache and on runtime options
