@@ -21,6 +21,9 @@ struct RunOptions {
   std::string out;
   std::string chakra;
   bool sensitivity = false;
+  std::string metrics;
+  std::string metrics_step = "1 min";
+  int metrics_gpus = 0;
 };
 
 struct FabricOptions {

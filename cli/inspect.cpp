@@ -17,6 +17,8 @@
 #include "topology/import/slurm_topology.hpp"
 #include "topology/import/smi_topo.hpp"
 #include "workloads/hugging_face.hpp"
+#include "workloads/jobs/fault_trace.hpp"
+#include "workloads/jobs/job_log.hpp"
 #include "workloads/serving/request_log.hpp"
 
 namespace racktwin::cli {
@@ -164,6 +166,38 @@ Json of_requests(const InspectOptions& options) {
           {"prefix_blocks", log.blocks.size()}};
 }
 
+Json of_jobs(const InspectOptions& options) {
+  workloads::JobLogSource source{{options.file}};
+  if (!options.date_order.empty()) source.date_order = choice<core::DateOrder>("--date-order", options.date_order);
+  const workloads::JobLog log = workloads::read_job_log(source);
+  Seconds gpu_time, cpu_time;
+  std::set<int> tenants;
+  for (const auto& job : log.jobs) {
+    gpu_time += job.gpus * job.duration;
+    cpu_time += job.cpus * job.duration;
+    tenants.insert(job.tenant);
+  }
+  warn(log.assumptions);
+  return {{"format", log.format},
+          {"rows", log.jobs.size()},
+          {"gpu_hours", gpu_time / hour},
+          {"cpu_hours", cpu_time / hour},
+          {"tenants", tenants.size()},
+          {"first", log.start ? Json(core::to_iso(*log.start)) : Json()},
+          {"span_s", log.jobs.back().submit.value()},
+          {"skipped", log.skipped}};
+}
+
+Json of_faults(const InspectOptions& options) {
+  const workloads::FaultTrace trace = workloads::read_fault_trace(options.file);
+  Seconds down;
+  for (const auto& fault : trace.faults) down += fault.length;
+  return {{"rows", trace.faults.size()},
+          {"nodes", trace.nodes},
+          {"span_s", trace.span.value()},
+          {"mean_repair_s", down.value() / static_cast<double>(trace.faults.size())}};
+}
+
 std::string plain(const Json& value) {
   return value.is_string()         ? value.get<std::string>()
          : value.is_null()         ? "unknown"
@@ -197,7 +231,8 @@ ExitStatus inspect(const InspectOptions& options) {
       {"model", of_model},          {"carbon", of_carbon},       {"price", of_prices},
       {"weather", of_weather},      {"nccl-tests", of_nccl_log}, {"ibnetdiscover", of_ibnetdiscover},
       {"slurm-topology", of_slurm}, {"smi-topo", of_smi_topo},   {"chakra", of_trace},
-      {"kineto", of_trace},         {"requests", of_requests}};
+      {"kineto", of_trace},         {"jobs", of_jobs},           {"faults", of_faults},
+      {"requests", of_requests}};
   core::Names kinds;
   for (const auto& [kind, reader] : readers) kinds.push_back(kind);
   const Json found = readers.at(kinds[for_flag("KIND", [&] { return core::choose(options.kind, kinds); })])(options);

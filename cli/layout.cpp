@@ -98,7 +98,7 @@ ExitStatus layout(const LayoutOptions& options) {
                {"simulated", ranking.simulated},
                {"layouts", Json::array()}};
   for (const auto& ranked : ranking.layouts)
-    summary["layouts"].push_back(layout_json(ranked, job.training, open.scenario.cluster.node.gpu));
+    summary["layouts"].push_back(layout_json(ranked, job.training, open.scenario.home_of(job).cluster.node.gpu));
   warn(open.scenario.warnings);
   if (ranking.layouts.empty()) {
     summary["reason"] = plan::explain_no_layout(open.scenario, job, ranking);
@@ -119,7 +119,7 @@ ExitStatus layout(const LayoutOptions& options) {
                           layouts_text(summary["layouts"]), launcher == 0 ? "Megatron-LM" : "torchtitan",
                           core::join(launches[launcher].flags, " \\\n  ")));
   warn(launches[launcher].caveats);
-  if (const double full = best.peak_memory / open.scenario.cluster.node.gpu.memory; full > 0.95)
+  if (const double full = best.peak_memory / open.scenario.home_of(job).cluster.node.gpu.memory; full > 0.95)
     warn(
         {fmt::format("the fastest layout fills {} of a GPU's memory, which leaves little for the estimate's error; try "
                      "it before you count on it",

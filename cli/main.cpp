@@ -50,6 +50,13 @@ void add_simulating_commands(CLI::App& parser, Action& chosen) {
     app.add_flag("--sensitivity", options.sensitivity,
                  "Show what twice the NICs, NVLink, memory bandwidth or FLOP/s would buy");
     app.add_option("--chakra", options.chakra, "Export the first model job's step as Chakra traces")->type_name("DIR");
+    auto* metrics = app.add_option("--metrics", options.metrics, "Export the series as OpenMetrics, under DCGM's names")
+                        ->type_name("FILE");
+    app.add_option("--metrics-step", options.metrics_step, "Between its samples; default: 1 min")->needs(metrics);
+    app.add_option("--metrics-gpus", options.metrics_gpus,
+                   "Give the first N GPUs a series each, in place of their mean")
+        ->check(CLI::Range(1, 1 << 21))
+        ->needs(metrics);
   }
   {
     auto [app, options] = add_command(parser, chosen, "check", "Report a scenario's errors and unwise settings", check);
@@ -205,15 +212,15 @@ void add_calibrating_commands(CLI::App& parser, Action& chosen) {
 void add_reading_commands(CLI::App& parser, Action& chosen) {
   {
     auto [app, options] = add_command(parser, chosen, "inspect", "Show what a reader understood of a file", inspect);
-    app.add_option(
-           "KIND", options.kind,
-           "model, carbon, price, weather, nccl-tests, ibnetdiscover, slurm-topology, smi-topo, chakra or kineto")
+    app.add_option("KIND", options.kind,
+                   "model, carbon, price, weather, jobs, faults, requests, nccl-tests, ibnetdiscover, slurm-topology, "
+                   "smi-topo, chakra or kineto")
         ->required();
     app.add_option("FILE", options.file, "The file")->required();
     app.add_option("--column", options.column, "Of a series: the header of its values");
     app.add_option("--unit", options.unit, "Of a series: the unit of its values");
     app.add_option("--time-zone", options.time_zone, "Of a series: the zone of its times");
-    app.add_option("--date-order", options.date_order, "Of a series: day-first or month-first");
+    app.add_option("--date-order", options.date_order, "Of a series or a job log: day-first or month-first");
     add_json(app, options.json);
   }
   {

@@ -4,11 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/load.hpp"
+#include "cli/operations_text.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/terminal.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
 #include "plan/layout/auto_layout.hpp"
+#include "power/gpu_power.hpp"
+#include "sim/result/open_metrics.hpp"
 #include "sim/result/summary.hpp"
 #include "sim/sensitivity.hpp"
 #include "workloads/fit_advice.hpp"
@@ -22,7 +25,8 @@ namespace {
 void add_sensitivity(const sim::Scenario& scenario, core::Json& summary) {
   for (std::size_t job = 0; job < scenario.jobs.size(); ++job) {
     if (scenario.jobs[job].duration) continue;
-    for (const auto& [doubled, step_time, speedup] : sim::sensitivity(scenario, scenario.jobs[job])) {
+    for (const auto& [doubled, step_time, speedup] :
+         sim::sensitivity(scenario.home_of(scenario.jobs[job]), scenario.jobs[job])) {
       summary["jobs"][job]["sensitivity"][doubled] = {{"step_time_s", step_time.value()}, {"speedup", speedup}};
     }
   }
@@ -43,11 +47,17 @@ ExitStatus run(const RunOptions& options) {
   if (!options.out.empty()) core::check_replaceable(options.out);
   if (!options.chakra.empty())
     core::write_folder(options.chakra, for_flag("--chakra", [&] { return chakra_files(scenario); }));
-  const sim::Campaign campaign = sim::run_campaign(scenario, !options.out.empty());
+  const sim::MetricsOptions metrics{
+      for_flag("--metrics-step", [&] { return core::parse<Seconds>(options.metrics_step); }), options.metrics_gpus};
+  if (metrics.step < Seconds(1e-3)) throw core::InputError({"--metrics-step"}, "is too short; give at least 1 ms");
+  const sim::Campaign campaign = sim::run_campaign(scenario, !options.out.empty() || !options.metrics.empty());
+  if (!options.metrics.empty())
+    core::write_file(options.metrics,
+                     for_flag("--metrics", [&] { return sim::open_metrics(scenario, campaign, metrics); }));
   core::Json summary = sim::summarise(scenario, campaign);
   if (options.sensitivity) add_sensitivity(scenario, summary);
   if (!options.out.empty()) core::write_folder(options.out, sim::result_files(scenario, campaign, summary));
-  print(options.scenario.json ? core::to_text(summary) : summary_text(summary));
+  print(options.scenario.json ? core::to_text(summary) : summary_text(summary) + operations_text(summary));
   warn(summary["warnings"]);
   return summary["feasible"] == true ? done : infeasible;
 }
@@ -60,7 +70,7 @@ ExitStatus check(const ScenarioOptions& options) {
         std::ranges::count(open_jobs, &job - scenario.jobs.data(), &plan::OpenJob::index) > 0)
       continue;
     const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training));
-    if (const Bytes capacity = scenario.cluster.node.gpu.memory; needed > capacity) {
+    if (const Bytes capacity = scenario.home_of(job).cluster.node.gpu.memory; needed > capacity) {
       warnings.push_back(
           workloads::describe_misfit(job.name, needed, capacity, workloads::ways_to_fit(job.training, capacity)));
     }

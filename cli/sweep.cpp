@@ -101,6 +101,11 @@ ExitStatus extract(const RowOptions& options) {
                            "does not have a row for each point; run the sweep or plan again");
   if (options.number < 1 || options.number > space.size())
     throw core::ValueError(fmt::format("there is no row {}; give one from 1 to {}", options.number, space.size()));
+  const auto varied = core::parse_rows(core::csv_line(space.cells(options.number - 1)), ',');
+  if (!varied.empty() &&
+      std::ranges::mismatch(varied[0].cells, rows[options.number].cells).in1 != varied[0].cells.end())
+    throw core::InputError({options.folder + "/results.csv", rows[options.number].line},
+                           "has been sorted or edited; run the sweep or plan again to restore it");
   const core::Table table{.header = rows.front()};
   core::Node document = plan::runnable_design(space, options.number - 1, [&](const std::string& column) {
     return rows[options.number].at(table.find(column));

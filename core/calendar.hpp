@@ -12,6 +12,7 @@ namespace racktwin::core {
 using Instant = Seconds;
 
 enum class DateOrder { day_first, month_first };
+inline std::vector<std::string> names(DateOrder /*unused*/) { return {"day-first", "month-first"}; }
 
 /// A date and time as written, before its zone is known.
 struct Stamp {

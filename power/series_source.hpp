@@ -6,10 +6,6 @@
 #include "core/settings.hpp"
 #include "core/timed_table.hpp"
 
-namespace racktwin::core {
-inline Names names(DateOrder /*unused*/) { return {"day-first", "month-first"}; }
-}  // namespace racktwin::core
-
 namespace racktwin::power {
 
 /// A file of values over time, and what it does not say of itself.

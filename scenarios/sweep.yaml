@@ -1,6 +1,16 @@
 # What a thinner fabric and a power cap cost at three sizes: `racktwin sweep sweep.yaml --out results`.
-extends: llama3-70b.yaml
+version: 1
 name: llama3-70b-sweep
+
+cluster: {nodes: 128, node: dgx-h100}
+
+jobs:
+  - name: pretrain
+    model: llama3-70b
+    software: nemo
+    parallelism: {tensor: 4, pipeline: 4, virtual_stages: 5, context: 2, sequence: true}
+    batch: {global: 2048, sequence_length: 8192}
+    tokens: 15T
 
 sweep:
   vary:

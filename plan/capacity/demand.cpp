@@ -9,7 +9,6 @@
 
 #include "core/file.hpp"
 #include "core/text.hpp"
-#include "power/series_source.hpp"
 
 namespace racktwin::plan {
 namespace {

@@ -94,6 +94,8 @@ Row choose_layouts(OpenScenario& open) {
     row.add(key + "micro", std::to_string(layout.micro));
     row.add(key + "recompute", core::name_of(layout.recompute));
   }
+  // Each pool has its own copy of the jobs.
+  if (!open.scenario.pools.empty()) open.scenario = sim::resolve_scenario(open.scenario.resolved);
   return row;
 }
 

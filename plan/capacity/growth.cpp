@@ -63,7 +63,7 @@ YearOfUse year_of(Node document) {
     return sim::summarise(scenario, sim::run_campaign(scenario, false));
   };
   document.erase("scheduler");
-  document.erase("failures");
+  for (const char* key : {"failures", "replicas", "pools"}) document.erase(key);
   document.erase("jobs");
   core::assign(document, "duration=1 year");
   YearOfUse use;

@@ -23,7 +23,10 @@ namespace {
 
 using core::Node;
 
-std::string written_value(const Node* node) { return node != nullptr ? core::to_flow(*node) : ""; }
+std::string written_value(const Node* node) {
+  if (node == nullptr) return "";
+  return core::to_flow(node->kind == Node::Kind::list && node->children.size() == 1 ? node->children.front() : *node);
+}
 
 /// What the catalog has under the name of `section`, if it is a preset.
 std::optional<Node> preset_of(const Node* section) {

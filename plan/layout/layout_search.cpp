@@ -86,7 +86,8 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
 
 }  // namespace
 
-LayoutRanking search_layouts(const sim::Scenario& scenario, sim::Job job, const LayoutChoices& choices, int count) {
+LayoutRanking search_layouts(const sim::Scenario& whole, sim::Job job, const LayoutChoices& choices, int count) {
+  const sim::Scenario& scenario = whole.home_of(job);
   job.training.batch.global = job.training.global_batch();
   const int domain = scenario.cluster.node.gpus * scenario.cluster.domain_nodes();
   const LayoutRanking ranking = rank_layouts(scenario, job, layouts_of(job.training, choices, domain), count);
@@ -102,8 +103,9 @@ std::string explain_no_layout(const sim::Scenario& scenario, const sim::Job& job
         core::grouped(job.training.global_batch()), core::counted(*job.gpus, "GPU"));
   }
   return fmt::format("no layout of {} fits on {} of {}: the smallest ({}) needs {}; use more GPUs or larger ones",
-                     job.name, core::counted(*job.gpus, "GPU"), core::spoken(scenario.cluster.node.gpu.memory),
-                     describe(ranking.smallest->layout), core::spoken(ranking.smallest->peak_memory));
+                     job.name, core::counted(*job.gpus, "GPU"),
+                     core::spoken(scenario.home_of(job).cluster.node.gpu.memory), describe(ranking.smallest->layout),
+                     core::spoken(ranking.smallest->peak_memory));
 }
 
 }  // namespace racktwin::plan

@@ -27,7 +27,7 @@ struct LayoutRanking {
 /// The `count` fastest layouts of a transformer's training, alone on the cluster, exactly as simulating all of them
 /// would give them. Tensor groups wider than an NVLink domain are tried only if nothing else fits, and ZeRO 2 under a
 /// pipeline only where ZeRO 1 does not.
-[[nodiscard]] LayoutRanking search_layouts(const sim::Scenario& scenario, sim::Job job, const LayoutChoices& choices,
+[[nodiscard]] LayoutRanking search_layouts(const sim::Scenario& whole, sim::Job job, const LayoutChoices& choices,
                                            int count);
 
 /// Why a search found nothing, and what to change.

@@ -1,9 +1,24 @@
 #pragma once
 
+#include "sim/campaign/job_model.hpp"
+#include "sim/campaign/job_record.hpp"
 #include "sim/campaign/ledger.hpp"
-#include "sim/campaign/queue.hpp"
+#include "sim/campaign/step_cache.hpp"
 
 namespace racktwin::sim {
+
+struct History;
+
+/// A run in a few figures, over all its pools.
+struct Totals {
+  Seconds last_end;
+  Seconds mean_turnaround;
+  Kilograms carbon;
+  Dollars energy_cost;
+  double goodput = 1;
+  int interruptions = 0;
+  int late = 0;
+};
 
 /// A whole run, from the first job's submission to the last one's end.
 struct Campaign {
@@ -20,6 +35,14 @@ struct Campaign {
   Seconds shut_down;        // and heat stopped the GPUs,
   Seconds over_site_limit;  // and even the lowest cap drew too much.
   std::vector<Interval> intervals;
+  /// All of the above is of one pool, and `jobs` has empty records for those that ran in another. The rest is the whole
+  /// run's.
+  std::vector<Campaign> pools;
+  std::shared_ptr<const History> history;
+  std::vector<Totals> shifting;  // Without it, with a perfect forecast and with a naive one.
+  std::vector<Totals> replicas;
+
+  [[nodiscard]] const Campaign& pool(int index) const { return index == 0 ? *this : pools[index - 1]; }
 };
 
 /// With `keep_details` it also keeps every interval and the steps' timelines.

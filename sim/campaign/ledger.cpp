@@ -14,6 +14,11 @@ core::Instant end_of_month(core::Instant time) {
   return *core::midnight({date.year + date.month / 12, date.month % 12 + 1, 1});
 }
 
+core::Instant Ledger::month_end(core::Instant time) const {
+  return !months_.empty() && time + Seconds(1e-3) < months_.rbegin()->first ? months_.rbegin()->first
+                                                                            : end_of_month(time);
+}
+
 void Ledger::add(const Interval& interval) {
   const auto& draw = interval.plant.power;
   const Joules metered = draw.total() * interval.length;
@@ -27,7 +32,7 @@ void Ledger::add(const Interval& interval) {
   peak = std::max(peak, draw.total());
   it_peak = std::max(it_peak, draw.it());
   hottest_gpu = std::max(hottest_gpu, interval.gpu_temperature);
-  Month& month = months_[end_of_month(interval.start)];
+  Month& month = months_[month_end(interval.start)];
   month = {std::max(month.peak, draw.total()), month.used + interval.length};
 }
 

@@ -13,7 +13,7 @@ namespace racktwin::sim {
 struct Interval {
   core::Instant start;
   Seconds length;
-  int busy_gpus = 0;
+  double busy_gpus = 0;
   Watts cap;  // Zero while the GPUs are shut down.
   power::PlantState plant;
   power::Air outdoors;
@@ -26,6 +26,9 @@ struct Interval {
 struct Ledger {
   void add(const Interval& interval);
   [[nodiscard]] power::Bills bills(const power::Grid& grid, const power::Economics& economics) const;
+
+  /// When the month in UTC that holds `time` ends.
+  [[nodiscard]] core::Instant month_end(core::Instant time) const;
 
   Seconds duration;
   Seconds busy_gpu_time;

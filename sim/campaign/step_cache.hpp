@@ -13,10 +13,19 @@ namespace racktwin::sim {
 /// Steps of jobs that have their links to themselves. Runs of one cluster and its jobs at several sites can share it.
 class StepCache {
  public:
-  [[nodiscard]] std::shared_ptr<const StepOutcome> alone(const Scenario& scenario, int job,
-                                                         const std::vector<int>& gpus, Watts cap, bool keep_timeline);
+  [[nodiscard]] std::shared_ptr<const StepOutcome> alone(const Scenario& pool, int job, const std::vector<int>& gpus,
+                                                         Watts cap, bool keep_timeline);
+
+  /// A federated job's step once the other sites and the wide-area links are counted. Any other's stays as it is.
+  [[nodiscard]] std::shared_ptr<const StepOutcome> among_sites(const Scenario& pool, int job,
+                                                               std::shared_ptr<const StepOutcome> own);
+
+  const Scenario* whole = nullptr;  // That the pools belong to.
 
  private:
+  std::shared_ptr<const StepOutcome> local(const Scenario& pool, int job, const std::vector<int>& gpus, Watts cap,
+                                           bool keep_timeline);
+
   std::map<std::tuple<const Scenario*, int, Watts, std::vector<int>>, std::shared_ptr<const StepOutcome>> steps_;
 };
 

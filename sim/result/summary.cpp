@@ -4,11 +4,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/arithmetic.hpp"
 #include "core/table.hpp"
 #include "sim/result/fabric_summary.hpp"
 #include "sim/result/facility_summary.hpp"
 #include "sim/result/job_summary.hpp"
+#include "sim/result/operations_files.hpp"
+#include "sim/result/operations_summary.hpp"
+#include "sim/result/pool_totals.hpp"
 #include "sim/result/timeline.hpp"
+#include "sim/scenario/as_built.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -22,7 +27,7 @@ std::string facility_series(const Campaign& campaign) {
   for (const Interval& at : campaign.intervals) {
     const auto& draw = at.plant.power;
     table += fmt::format(
-        "{},{:.9g},{},{:.5g},{:.9g},{:.9g},{:.6g},{:.4g},{:.4g},{:.4g},{:.4g},{:.6g},{:.8g},{:.8g}\n",
+        "{},{:.9g},{:.8g},{:.5g},{:.9g},{:.9g},{:.6g},{:.4g},{:.4g},{:.4g},{:.4g},{:.6g},{:.8g},{:.8g}\n",
         core::to_iso(at.start + Seconds(1e-3)), at.length.value(), at.busy_gpus, at.cap.value(), draw.it() / kilowatt,
         draw.total() / kilowatt, draw.it() > Watts{} ? draw.total() / draw.it() : 1, in_celsius(at.outdoors.dry_bulb),
         in_celsius(power::wet_bulb(at.outdoors)), in_celsius(at.plant.gpu_supply), in_celsius(at.gpu_temperature),
@@ -48,9 +53,9 @@ std::string link_loads(const Scenario& scenario, const Campaign& campaign) {
   return table;
 }
 
-}  // namespace
-
-Json summarise(const Scenario& scenario, const Campaign& campaign) {
+Json summarise_pool(const Scenario& whole, const Campaign& run, int pool) {
+  const Scenario& scenario = whole.pool(pool);
+  const Campaign& campaign = run.pool(pool);
   auto warnings = scenario.warnings;
   Json summary{{"format_version", format_version},
                {"name", scenario.name},
@@ -65,22 +70,65 @@ Json summarise(const Scenario& scenario, const Campaign& campaign) {
                {"jobs", Json::array()}};
   summary["cluster"]["utilization"] = utilization(scenario, campaign);
   summary["fabric"]["hot_links"] = hot_links(scenario, campaign.jobs);
-  for (std::size_t job = 0; job < scenario.jobs.size(); ++job) {
-    summary["jobs"].push_back(summarise_job(scenario, scenario.jobs[job], campaign.jobs[job], warnings));
-    if (summary["jobs"].back()["fits_memory"] == false) summary["feasible"] = false;
+  for (int job = 0; job < core::count_of(scenario.jobs); ++job) {
+    Json& listed = summary["jobs"].emplace_back(Json::object());
+    if (run.history->roster.entries[job].pool != pool) continue;
+    listed = summarise_job(scenario, scenario.jobs[job],
+                           with_stall_in_step(campaign.jobs[job], scenario.jobs[job].step_count()), warnings);
+    add_job_operations(whole, *run.history, job, listed);
+    if (listed["fits_memory"] == false) summary["feasible"] = false;
   }
-  summary.update(summarise_facility(scenario, campaign));
+  const auto built = as_built(scenario);
+  summary.update(summarise_facility(built ? *built : scenario, campaign));
   for (const auto& warning : facility_warnings(scenario, campaign)) warnings.push_back(warning);
+  for (const auto& tier : scenario.storage) {
+    const double units = tier.units_for(scenario.cluster.nodes);
+    summary["storage"].push_back({{"name", tier.name},
+                                  {"units", units},
+                                  {"usable_bytes", tier.usable(scenario.cluster.nodes).value()},
+                                  {"read_bytes_per_s", (units * tier.read).value()},
+                                  {"write_bytes_per_s", (units * tier.write / tier.overhead).value()},
+                                  {"power_kw", units * tier.power / kilowatt}});
+  }
   summary["warnings"] = warnings;
   return summary;
 }
 
+}  // namespace
+
+Json summarise(const Scenario& scenario, const Campaign& campaign) {
+  Json summary = summarise_pool(scenario, campaign, 0);
+  std::vector<Json> pools;
+  for (int index = 0; !scenario.pools.empty() && index < scenario.pool_count(); ++index) {
+    const std::string& name = scenario.pool(index).written_cluster.name;
+    Json& pool = pools.emplace_back(index == 0 ? summary : summarise_pool(scenario, campaign, index));
+    pool["pool"] = name;
+    if (index == 0) continue;
+    for (std::size_t job = 0; job < scenario.jobs.size(); ++job) {
+      if (campaign.history->roster.entries[job].pool == index) summary["jobs"][job] = pool["jobs"][job];
+    }
+    for (const std::string warning : pool["warnings"])
+      summary["warnings"].push_back(fmt::format("{}: {}", name, warning));
+    if (pool["feasible"] == false) summary["feasible"] = false;
+  }
+  if (!pools.empty()) add_up_pools(pools, summary);
+  add_logged_jobs(*campaign.history, summary["jobs"]);
+  if (has_operations(scenario)) summary["operations"] = summarise_operations(scenario, campaign);
+  return summary;
+}
+
 core::Files result_files(const Scenario& scenario, const Campaign& campaign, const Json& summary) {
-  return {{"summary.json", core::to_text(summary)},
-          {"scenario.yaml", core::to_yaml(scenario.resolved)},
-          {"facility.csv", facility_series(campaign)},
-          {"links.csv", link_loads(scenario, campaign)},
-          {"timeline.json", perfetto_timeline(scenario, campaign.jobs)}};
+  core::Files files = operations_files(scenario, *campaign.history);
+  files.insert(files.begin(), {{"summary.json", core::to_text(summary)},
+                               {"scenario.yaml", core::to_yaml(scenario.resolved)},
+                               {"facility.csv", facility_series(campaign)},
+                               {"links.csv", link_loads(scenario, campaign)},
+                               {"timeline.json", perfetto_timeline(scenario, campaign.history->records)}});
+  for (int pool = 1; pool < scenario.pool_count(); ++pool) {
+    files.emplace_back(fmt::format("pools/{}/facility.csv", pool), facility_series(campaign.pool(pool)));
+    files.emplace_back(fmt::format("pools/{}/links.csv", pool), link_loads(scenario.pool(pool), campaign.pool(pool)));
+  }
+  return files;
 }
 
 }  // namespace racktwin::sim

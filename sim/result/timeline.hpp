@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/campaign/queue.hpp"
+#include "sim/campaign/job_record.hpp"
 
 namespace racktwin::sim {
 

@@ -12,7 +12,9 @@
 #include "core/catalog.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
+#include "sim/scenario/operations_check.hpp"
 #include "sim/scenario/partial_wiring.hpp"
+#include "sim/scenario/pools.hpp"
 #include "sim/scenario/profile.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "topology/import/import.hpp"
@@ -25,6 +27,7 @@ using core::Node;
 
 constexpr long long most_gpus = 1 << 21;
 constexpr int most_gpus_in_full = 8192;
+constexpr std::size_t most_pools = 256;
 
 class Resolver {
  public:
@@ -40,9 +43,17 @@ class Resolver {
     attempt("exchange_rates", [&] { reader_.rates = exchange_rates_of(document_); });
     reader_.read(document_, scenario_);
     if (reader_.clean("cluster") && reader_.clean("fabric")) build_cluster();
-    if (scenario_.cluster.fabric && reader_.clean("cluster") && reader_.clean("fabric")) complete_jobs();
     load_series();
+    if (scenario_.failures.trace_nodes || !scenario_.failures.trace.absolute.empty())
+      attempt("failures.trace", [&] { load_fault_trace(scenario_.failures); });
+    add_pools();
+    if (scenario_.cluster.fabric && reader_.clean("cluster") && reader_.clean("fabric") &&
+        scenario_.pools.size() == scenario_.written_pools.size()) {
+      complete_jobs();
+      complete_operations();
+    }
     reader_.throw_if_faulty();
+    spread_federated_jobs(scenario_);
     note_rates();
     doubt_cluster();
     scenario_.rates = reader_.rates;
@@ -142,7 +153,7 @@ class Resolver {
 
   /// A job whose placement does not depend on others can be checked for a partition now.
   void check_reachable(const Job& job) const {
-    const auto& cluster = scenario_.cluster;
+    const auto& cluster = scenario_.home_of(job).cluster;
     if (cluster.design.faults.empty() && cluster.design.import.absolute.empty()) return;
     const auto domains = by_domain(cluster, place(*job.gpus, job.placement, cluster, {}, scenario_.seed));
     for (std::size_t i = 1; i < domains.size(); ++i)
@@ -157,7 +168,8 @@ class Resolver {
       if (job.name.empty()) job.name = fmt::format("job-{}", index);
       if (!names.insert(job.name).second) refuse(key + ".name", "another job has this name; rename one");
       if (!reader_.clean(key)) continue;
-      for (const auto& [inner, message] : complete(job, document_.find("jobs")->children[index], scenario_.cluster)) {
+      for (const auto& [inner, message] :
+           complete_in_pools(scenario_, index, document_.find("jobs")->children[index])) {
         refuse(inner.empty() ? key : fmt::format("{}.{}", key, inner), message);
       }
       if (scenario_.fidelity == Fidelity::full && job.training.gpus > most_gpus_in_full && !job.duration) {
@@ -166,9 +178,44 @@ class Resolver {
       }
       if (!reader_.clean(key)) continue;
       if (!job.duration) attempt(key, [&] { check_reachable(job); });
-      for (const auto& [inner, message] : doubts(job, scenario_.cluster))
+      for (const auto& [inner, message] : doubts(job, scenario_.home_of(job).cluster))
         warn(fmt::format("{}.{}", key, inner), message);
     }
+  }
+
+  void add_pools() {
+    if (scenario_.written_pools.size() > most_pools)
+      return refuse("pools", fmt::format("the limit is {}; list fewer", most_pools));
+    for (const char* inherited :
+         {"collectives", "facility", "economics", "failures", "storage", "wan", "exchange_rates"}) {
+      if (!reader_.clean(inherited)) return;
+    }
+    for (std::size_t index = 0; index < scenario_.written_pools.size(); ++index) {
+      const std::string key = fmt::format("pools.{}", index);
+      attempt(key, [&] {
+        const PoolSection& section = scenario_.written_pools[index];
+        Scenario& pool =
+            scenario_.pools.emplace_back(resolve_pool(document_, section, document_.find("pools")->children[index]));
+        pool.start = scenario_.start_time();
+        const auto& rules = scenario_.scheduler;
+        const bool has_known_lengths =
+            rules.job_log || rules.arrivals ||
+            std::ranges::any_of(scenario_.jobs, [](const Job& job) { return job.duration && job.terms.pool.empty(); });
+        if (has_known_lengths && !section.speed && pool.cluster.node.gpu.name != scenario_.cluster.node.gpu.name)
+          warn(key, "has another GPU, but jobs of known length take as long there; set its speed");
+      });
+    }
+  }
+
+  void complete_operations() {
+    for (const char* section : {"jobs", "scheduler", "storage", "pools"}) {
+      if (!reader_.clean(section)) return;
+    }
+    for (const auto& [key, message] : operations_conflicts(scenario_)) refuse(key, message);
+    if (!scenario_.scheduler.job_log) return;
+    attempt("scheduler.job_log", [&] {
+      for (const auto& assumption : load_job_log(scenario_)) warn("scheduler.job_log", assumption);
+    });
   }
 
   void load_series() {

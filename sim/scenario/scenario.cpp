@@ -19,7 +19,15 @@ core::Instant Scenario::start_time() const {
                                                                 : weather.dry_bulb.begin();
 }
 
+int Scenario::pool_named(const std::string& pool_name) const {
+  for (int index = 0; index < pool_count(); ++index) {
+    if (pool(index).written_cluster.name == pool_name) return index;
+  }
+  return -1;
+}
+
 void declare(core::Settings& settings, ClusterSection& cluster) {
+  settings.add("name", cluster.name, "What jobs call it beside other pools.");
   settings.add("nodes", cluster.nodes, "Nodes in the cluster. With fabric.import it defaults to the hosts found.")
       .within(1, topology::most_nodes)
       .by_default("1");
@@ -77,6 +85,17 @@ void declare(core::Settings& settings, Scenario& scenario) {
       .from_catalog("economics")
       .by_default("typical");
   settings.add("jobs", scenario.jobs, "What runs.");
+  settings.add("scheduler", scenario.scheduler, "The order in which jobs start, and logs of more jobs.");
+  settings.add("failures", scenario.failures, "What breaks. Without a rate or a trace, nothing does.");
+  settings.add("replicas", scenario.replicas, "Runs with other faults and arrivals, for the spread of the finish date.")
+      .within(1, 10'000);
+  settings
+      .add("storage", scenario.storage,
+           "Tiers for data and checkpoints. They replace the catalog's storage power and price for each node.")
+      .from_catalog("storage");
+  settings.add("pools", scenario.written_pools,
+               "Further clusters under the same scheduler: other hardware, or other sites.");
+  settings.add("wan", scenario.wan, "This site's link to the others.");
 }
 
 core::Node load_scenario_document(const std::string& path, const std::vector<std::string>& overrides) {

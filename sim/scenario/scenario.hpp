@@ -8,7 +8,9 @@
 #include "power/cost.hpp"
 #include "power/facility.hpp"
 #include "sim/scenario/job.hpp"
+#include "sim/scenario/operations.hpp"
 #include "sim/step/step.hpp"
+#include "topology/storage.hpp"
 
 namespace racktwin::sim {
 
@@ -16,6 +18,7 @@ inline constexpr int format_version = 1;
 
 /// The `cluster` section as written.
 struct ClusterSection {
+  std::string name = "main";
   std::optional<int> nodes;
   std::optional<int> wired_for;
   topology::Node node;
@@ -36,6 +39,16 @@ struct Scenario {
   power::Facility facility;
   power::Economics economics;
   std::vector<Job> jobs;
+  SchedulerRules scheduler;
+  Failures failures;
+  std::vector<topology::StorageTier> storage;
+  WideArea wan;
+  int replicas = 1;
+  std::vector<PoolSection> written_pools;
+  /// The scenario is pool 0 itself. Each further one has the same jobs in the same order, completed for its hardware.
+  std::vector<Scenario> pools;
+  std::vector<bool> hosts;  // By job: whether it can run in this pool.
+  double speed = 1;
 
   core::ExchangeRates rates;
   std::string rates_note;  // Which exchange rates were used; empty if none was.
@@ -46,6 +59,12 @@ struct Scenario {
     return std::min(written_cluster.power_cap.value_or(cluster.node.gpu.power.limit), cluster.node.gpu.power.limit);
   }
   [[nodiscard]] core::Instant start_time() const;
+  [[nodiscard]] int pool_count() const { return 1 + static_cast<int>(pools.size()); }
+  [[nodiscard]] const Scenario& pool(int index) const { return index == 0 ? *this : pools[index - 1]; }
+  /// -1 if there is none.
+  [[nodiscard]] int pool_named(const std::string& pool_name) const;
+  /// The pool that the job is bound to, or else the main one.
+  [[nodiscard]] const Scenario& home_of(const Job& job) const { return pool(std::max(0, pool_named(job.terms.pool))); }
   /// What its figures rest on.
   [[nodiscard]] std::string calibration() const {
     return written_cluster.calibration.empty() ? "catalog" : written_cluster.calibration;

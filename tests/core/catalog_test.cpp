@@ -42,13 +42,19 @@ TEST_CASE("every catalog figure names a source or says estimate") {
 }
 
 TEST_CASE("every catalog entry works in a scenario") {
-  const std::map<std::string, std::string> keys{
-      {"gpus", "cluster.node.gpu"},        {"nodes", "cluster.node"},
-      {"switches", "fabric.switch"},       {"technologies", "fabric.technology"},
-      {"collectives", "collectives"},      {"models", "jobs.0.model"},
-      {"software", "jobs.0.software"},     {"cooling", "facility.cooling"},
-      {"climates", "facility.weather"},    {"economics", "economics"},
-      {"regions", "facility.grid.carbon"}, {"tariffs", "facility.grid.price"}};
+  const std::map<std::string, std::string> keys{{"gpus", "cluster.node.gpu"},
+                                                {"nodes", "cluster.node"},
+                                                {"switches", "fabric.switch"},
+                                                {"technologies", "fabric.technology"},
+                                                {"collectives", "collectives"},
+                                                {"models", "jobs.0.model"},
+                                                {"software", "jobs.0.software"},
+                                                {"cooling", "facility.cooling"},
+                                                {"climates", "facility.weather"},
+                                                {"economics", "economics"},
+                                                {"regions", "facility.grid.carbon"},
+                                                {"tariffs", "facility.grid.price"},
+                                                {"storage", "storage"}};
   for (const auto& [kind, key] : keys) {
     for (const auto& name : core::catalog::names(kind)) {
       INFO(kind << "/" << name);

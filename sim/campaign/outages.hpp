@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "sim/campaign/fault_source.hpp"
+#include "sim/campaign/running_pool.hpp"
+#include "sim/scheduler/scheduler.hpp"
+
+namespace racktwin::sim {
+
+/// The faults of one pool, their repairs and its spares.
+class Outages {
+ public:
+  Outages(const Scenario& scenario, int pool, std::uint64_t seed, Scheduler& scheduler, RunningPool& running);
+
+  [[nodiscard]] Seconds next_time() const {
+    return std::min(source_.next_time(), repairs_.empty() ? never : repairs_.begin()->first);
+  }
+  [[nodiscard]] Frequency node_rate() const { return source_.node_rate(); }
+
+  struct Strike {
+    FaultEvent fault;
+    std::vector<int> jobs;  // That it stops.
+  };
+
+  /// Does the next repair or fault. Nothing for a repair, or for a fault in a node that is down already.
+  std::optional<Strike> advance(Seconds now);
+
+ private:
+  static constexpr int on_the_bench = -1;  // A node that a spare has replaced, and that will be a spare.
+
+  void repair(const FaultEvent& fault, Seconds now);
+  void drain(int node, const FaultEvent& fault, std::set<int>& jobs);
+
+  const Scenario& scenario_;
+  int pool_;
+  Scheduler& scheduler_;
+  RunningPool& running_;
+  FaultSource source_;
+  int spares_;
+  std::multimap<Seconds, FaultEvent> repairs_;
+};
+
+}  // namespace racktwin::sim

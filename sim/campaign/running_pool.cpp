@@ -1,0 +1,197 @@
+#include "sim/campaign/running_pool.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "power/gpu_power.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+/// How much longer training takes under `cap` than at the GPU's own limit.
+double stretch(const topology::GpuPower& gpu, Watts cap) {
+  const power::Duty duty = power::training_duty;
+  return 1 + duty.compute * (1 / power::clock_under(gpu, gpu.compute_share, cap) - 1) +
+         duty.memory * (1 / power::clock_under(gpu, gpu.memory_share, cap) - 1);
+}
+
+}  // namespace
+
+RunningPool::RunningPool(const Scenario& pool, const Roster& roster, StepCache& steps, bool keep_timelines,
+                         std::function<void(Run&)> changed)
+    : pool_(pool),
+      roster_(roster),
+      changed_(std::move(changed)),
+      rates_(pool, steps, keep_timelines),
+      cap_(pool.power_cap()) {}
+
+/// A known length is as given under the pool's own cap.
+const RunningPool::Plain& RunningPool::plain_under(Watts cap) {
+  const auto [found, is_new] = plain_.try_emplace(cap);
+  const auto& gpu = pool_.cluster.node.gpu.power;
+  if (is_new)
+    found->second = {stretch(gpu, cap) / stretch(gpu, pool_.power_cap()) / pool_.speed,
+                     power::mean_draw(gpu, power::training_duty, cap)};
+  return found->second;
+}
+
+std::pair<Seconds, Watts> RunningPool::estimate(int job, int gpus) {
+  if (is_modelled(job)) {
+    const JobRates::Rate rate = rates_.estimate(job, gpus);
+    return {rate.length, rate.draw};
+  }
+  const Entry& entry = roster_.entries[job];
+  return {entry.length * (1.0 * entry.gpus / gpus) / pool_.speed, plain_under(pool_.power_cap()).draw};
+}
+
+void RunningPool::add(Run& run, Seconds now) {
+  runs_[run.job] = &run;
+  busy_gpus_ += core::count_of(*run.gpus);
+  if (is_modelled(run.job)) {
+    rates_.add(run.job, *run.gpus);
+    neighbours_changed_ = true;
+  }
+  if (is_modelled(run.job) || run.checkpoints.flow.tier >= 0) coupled_[run.job] = &run;
+  touch(run, now);
+}
+
+void RunningPool::remove(Run& run) {
+  runs_.erase(run.job);
+  busy_gpus_ -= core::count_of(*run.gpus);
+  if (!is_modelled(run.job)) plain_weight_ -= run.weight;
+  if (runs_.empty()) plain_weight_ = 0;
+  run.weight = 0;
+  if (coupled_.erase(run.job) == 0) return;
+  coupling_changed_ = true;
+  neighbours_changed_ = neighbours_changed_ || is_modelled(run.job);
+  rates_.remove(run.job);
+}
+
+void RunningPool::touch(Run& run, Seconds now) {
+  const bool is_coupled = coupled_.contains(run.job);
+  coupling_changed_ = coupling_changed_ || is_coupled;
+  if (!is_coupled || !neighbours_changed_) rate(run, now);
+}
+
+void RunningPool::rate(Run& run, Seconds now) {
+  run.progress.settle(now);
+  const Watts cap = cap_.value_or(pool_.power_cap());
+  Speed speed{.fed = run.loading.fed * run.loading.flow.granted,
+              .write_time = run.checkpoints.write_time / run.checkpoints.flow.granted,
+              .draw = draw_of(run, cap),
+              .idle = pool_.cluster.node.gpu.power.idle,
+              .overheated = !cap_};
+  if (is_modelled(run.job)) {
+    speed.length = rates_.at(run.job, cap).length;
+    speed.healthy = rates_.kept_pace(run.job);
+    run.steps.note(rates_.at(run.job, cap).step, now);
+  } else {
+    const Entry& entry = roster_.entries[run.job];
+    speed.length = entry.length * (plain_under(cap).stretch * entry.gpus / run.progress.gpus());
+  }
+  const auto is_slow = [&](int gpu) { return slow_nodes_.contains(pool_.cluster.node_of(gpu)); };
+  if (!slow_nodes_.empty() && std::ranges::any_of(*run.gpus, is_slow)) speed.healthy *= pool_.failures.slow->speed;
+  run.progress.speed = speed;
+  const double weight = run.progress.gpus() * run.progress.activity();
+  if (!is_modelled(run.job)) plain_weight_ += weight - run.weight;
+  run.weight = weight;
+  changed_(run);
+}
+
+/// A tier in the nodes is shared only by the flows of one job.
+void RunningPool::share_storage() {
+  std::map<std::pair<int, int>, std::vector<StorageFlow*>> tiers;
+  for (const auto& [job, run] : coupled_) {
+    if (is_modelled(job) && pool_.jobs[job].terms.data)
+      run->loading = plan_loading(pool_, pool_.jobs[job], run->progress.gpus(),
+                                  rates_.at(job, cap_.value_or(pool_.power_cap())).step->time);
+    for (const auto& [flow, is_active] :
+         {std::pair{&run->loading.flow, run->progress.phase() == Progress::Phase::working},
+          {&run->checkpoints.flow, run->progress.is_writing()}}) {
+      if (is_active && flow->tier >= 0)
+        tiers[{flow->tier, pool_.storage[flow->tier].scope == topology::StorageScope::node ? job : -1}].push_back(flow);
+    }
+  }
+  for (auto& [tier, flows] : tiers) share_tier(std::move(flows));
+}
+
+void RunningPool::resolve(Seconds now) {
+  if (std::exchange(neighbours_changed_, false)) rates_.update_neighbours();
+  if (!std::exchange(coupling_changed_, false)) return;
+  share_storage();
+  for (const auto& [job, run] : coupled_) rate(*run, now);
+}
+
+void RunningPool::set_cap(std::optional<Watts> cap, Seconds now) {
+  if (std::exchange(cap_, cap) == cap) return;
+  share_storage();
+  for (const auto& [job, run] : runs_) rate(*run, now);
+}
+
+void RunningPool::slow_down(int node, int spells, Seconds now) {
+  if ((slow_nodes_[node] += spells) == 0) slow_nodes_.erase(node);
+  for (const auto& [job, run] : runs_) {
+    if (std::ranges::any_of(*run->gpus, [&](int gpu) { return pool_.cluster.node_of(gpu) == node; })) touch(*run, now);
+  }
+}
+
+void RunningPool::damage(bool is_switch, int part, int faults) {
+  rates_.damage(is_switch, part, faults);
+  coupling_changed_ = true;
+}
+
+Watts RunningPool::draw_of(const Run& run, Watts cap) {
+  return is_modelled(run.job) ? rates_.at(run.job, cap).draw : plain_under(cap).draw;
+}
+
+Watts RunningPool::busy_draw(std::optional<Watts> cap) {
+  const Watts idle = pool_.cluster.node.gpu.power.idle;
+  if (!cap) return busy_gpus_ * idle;
+  Watts draw = busy_gpus_ * idle + plain_weight_ * (plain_under(*cap).draw - idle);
+  for (const auto& [job, run] : coupled_) {
+    if (is_modelled(job)) draw += run->weight * (draw_of(*run, *cap) - idle);
+  }
+  return draw;
+}
+
+Watts RunningPool::swing(Watts cap) {
+  const auto& gpu = pool_.cluster.node.gpu.power;
+  Watts total;
+  for (const auto& [job, run] : coupled_) {
+    if (!is_modelled(job)) continue;
+    const auto& step = rates_.at(job, cap).step;
+    total +=
+        run->weight * (step->busiest - step->quietest) * (power::draw_under(gpu, gpu.compute_share, cap) - gpu.idle);
+  }
+  return total;
+}
+
+void RunningPool::each_busy_gpu(Watts cap, const std::function<void(int, Watts)>& visit) {
+  const Watts idle = pool_.cluster.node.gpu.power.idle;
+  for (const auto& [job, run] : runs_) {
+    const Watts draw = idle + run->progress.activity() * (draw_of(*run, cap) - idle);
+    for (const int gpu : *run->gpus) visit(gpu, draw);
+  }
+}
+
+void StepTally::note(std::shared_ptr<const StepOutcome> step, Seconds now) {
+  if (current_) {
+    auto entry = std::ranges::find(times_, current_, &decltype(times_)::value_type::first);
+    if (entry == times_.end()) entry = times_.insert(entry, {current_, {}});
+    entry->second += now - since_;
+  }
+  current_ = std::move(step);
+  since_ = now;
+}
+
+std::shared_ptr<const StepOutcome> StepTally::longest() const {
+  return times_.empty() ? nullptr : std::ranges::max_element(times_, {}, &decltype(times_)::value_type::second)->first;
+}
+
+}  // namespace racktwin::sim

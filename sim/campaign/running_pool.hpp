@@ -1,0 +1,104 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "sim/campaign/job_rates.hpp"
+#include "sim/campaign/storage_flows.hpp"
+#include "sim/scheduler/roster.hpp"
+
+namespace racktwin::sim {
+
+/// How long a job has run at each of its steps.
+class StepTally {
+ public:
+  /// From now on it runs at this step, or at none.
+  void note(std::shared_ptr<const StepOutcome> step, Seconds now);
+  [[nodiscard]] std::shared_ptr<const StepOutcome> longest() const;
+
+ private:
+  std::vector<std::pair<std::shared_ptr<const StepOutcome>, Seconds>> times_;
+  std::shared_ptr<const StepOutcome> current_;
+  Seconds since_;
+};
+
+/// A job from its first start to its end.
+struct Run {
+  int job = 0;
+  int pool = 0;
+  Progress progress;
+  CheckpointPlan checkpoints;
+  LoadPlan loading;
+  const std::vector<int>* gpus = nullptr;  // The scheduler's, while it holds them.
+  Seconds since;                           // In this stay.
+  Seconds due = never;                     // Its next event.
+  Seconds pause_at = never;
+  StepTally steps;
+  double weight = 0;  // Its part of the pool's GPUs at work.
+  double left_at_fault = 1;
+  int fruitless_stays = 0;
+};
+
+/// The jobs that hold GPUs in one pool: how fast each goes, and what they draw together.
+class RunningPool {
+ public:
+  /// `changed` is told of each job whose next event may have moved.
+  RunningPool(const Scenario& pool, const Roster& roster, StepCache& steps, bool keep_timelines,
+              std::function<void(Run&)> changed);
+
+  void add(Run& run, Seconds now);
+  void remove(Run& run);
+  /// After its phase has changed.
+  void touch(Run& run, Seconds now);
+  /// Once all that happens at this moment has: solves what the changes did to the other jobs.
+  void resolve(Seconds now);
+
+  /// None while the GPUs are shut down.
+  void set_cap(std::optional<Watts> cap, Seconds now);
+  void slow_down(int node, int spells, Seconds now);
+  void damage(bool is_switch, int part, int faults);
+
+  /// Alone under the pool's own cap: the length of all its work, and what one GPU draws.
+  [[nodiscard]] std::pair<Seconds, Watts> estimate(int job, int gpus);
+
+  [[nodiscard]] int busy_gpus() const { return busy_gpus_; }
+  [[nodiscard]] Watts busy_draw(std::optional<Watts> cap);
+  /// The most that the busy GPUs' draw differs within their steps.
+  [[nodiscard]] Watts swing(Watts cap);
+  /// Calls `visit(gpu, draw)` for each busy GPU.
+  void each_busy_gpu(Watts cap, const std::function<void(int, Watts)>& visit);
+
+ private:
+  /// What a job of known length does under a cap.
+  struct Plain {
+    double stretch = 1;
+    Watts draw;
+  };
+
+  [[nodiscard]] bool is_modelled(int job) const { return roster_.is_declared(job) && !pool_.jobs[job].duration; }
+  [[nodiscard]] const Plain& plain_under(Watts cap);
+  [[nodiscard]] Watts draw_of(const Run& run, Watts cap);
+
+  void rate(Run& run, Seconds now);
+  void share_storage();
+
+  const Scenario& pool_;
+  const Roster& roster_;
+  std::function<void(Run&)> changed_;
+  JobRates rates_;
+  std::optional<Watts> cap_;
+  std::map<Watts, Plain> plain_;
+  std::unordered_map<int, Run*> runs_;
+  std::map<int, Run*> coupled_;  // Those that have a step or use shared storage.
+  std::map<int, int> slow_nodes_;
+  int busy_gpus_ = 0;
+  double plain_weight_ = 0;
+  bool neighbours_changed_ = false;
+  bool coupling_changed_ = false;
+};
+
+}  // namespace racktwin::sim

@@ -1,0 +1,216 @@
+#include "sim/campaign/site.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "core/spoken.hpp"
+#include "power/gpu_power.hpp"
+#include "power/it_power.hpp"
+#include "sim/scenario/as_built.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+using power::PlantState;
+using power::Use;
+
+constexpr Seconds transient_step{10};
+constexpr Kelvin settled{0.1};
+constexpr int cap_levels = 64;
+
+/// `earlier` comes to stand for both, with their mean draw.
+void blend(Interval& earlier, const Interval& later) {
+  const double weight = later.length / (earlier.length += later.length);
+  auto& draws = earlier.plant.power.by_use;
+  for (std::size_t use = 0; use < draws.size(); ++use)
+    draws[use] += weight * (later.plant.power.by_use[use] - draws[use]);
+  earlier.plant.water += weight * (later.plant.water - earlier.plant.water);
+  earlier.busy_gpus += weight * (later.busy_gpus - earlier.busy_gpus);
+  earlier.gpu_temperature += weight * (later.gpu_temperature - earlier.gpu_temperature);
+}
+
+}  // namespace
+
+Site::Site(const Scenario& pool, core::Instant start, RunningPool& jobs, bool keep_details,
+           std::optional<Seconds> grain)
+    : scenario_(pool),
+      facility_(pool.facility),
+      node_(node_with_storage(pool)),
+      start_(start),
+      jobs_(jobs),
+      keep_details_(keep_details),
+      grain_(grain),
+      campaign_{.bill = topology::bill_of_materials(pool.cluster), .lowest_cap = pool.power_cap()},
+      conditions_until_(start) {
+  const int gpus = pool.cluster.gpus();
+  const Watts most =
+      std::max(pool.power_cap(), power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, pool.power_cap()));
+  campaign_.capacity = facility_.capacity.value_or(it_power(gpus, gpus * most).it());
+  campaign_.idle =
+      power::run_plant(facility_.cooling, campaign_.capacity, it_power(0, {}), facility_.weather.at(start_).air)
+          .power.total();
+}
+
+power::Breakdown<Watts> Site::it_power(int busy_gpus, Watts draw) const {
+  return power::it_power(node_, campaign_.bill,
+                         {1.0 * scenario_.cluster.nodes + scenario_.failures.spares, 1.0 * busy_gpus, draw},
+                         air_share());
+}
+
+PlantState Site::plant_under(std::optional<Watts> cap) {
+  return power::run_plant(facility_.cooling, campaign_.capacity, it_power(jobs_.busy_gpus(), jobs_.busy_draw(cap)),
+                          interval_.outdoors);
+}
+
+bool Site::within_site_limit(const PlantState& plant) const {
+  return !facility_.power_limit || plant.power.total() <= *facility_.power_limit;
+}
+
+power::Thermal Site::thermal_under(const PlantState& plant) const {
+  return transient_ ? *transient_ : power::Thermal(facility_.cooling, node_.gpu.power, plant.gpu_supply);
+}
+
+bool Site::cool_enough(Watts cap, const PlantState& plant) const {
+  return power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, cap) <=
+         thermal_under(plant).sustainable_draw();
+}
+
+/// Caps come in levels, so that few steps need simulating.
+Watts Site::cap_at(int level) const {
+  const Watts lowest =
+      std::min(scenario_.power_cap(), power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, {}));
+  return level == cap_levels ? scenario_.power_cap() : lowest + (scenario_.power_cap() - lowest) * level / cap_levels;
+}
+
+/// The highest cap that the site's limit and the cooling allow. None if even the lowest overheats the GPUs.
+std::optional<Watts> Site::choose_cap(PlantState& plant) {
+  const auto allowed = [&](int level) {
+    plant = plant_under(cap_at(level));
+    return jobs_.busy_gpus() == 0 || (within_site_limit(plant) && cool_enough(cap_at(level), plant));
+  };
+  if (allowed(cap_levels)) return cap_at(cap_levels);
+  int low = 0;
+  int high = cap_levels;
+  while (high - low > 1) {
+    const int middle = (low + high) / 2;
+    (allowed(middle) ? low : high) = middle;
+  }
+  held_by_heat_ = !cool_enough(cap_at(high), plant_under(cap_at(high)));
+  plant = plant_under(cap_at(low));
+  if (cool_enough(cap_at(low), plant)) return cap_at(low);
+  plant = plant_under(std::nullopt);
+  return std::nullopt;
+}
+
+bool Site::in_outage() const {
+  return std::ranges::any_of(facility_.cooling_outages, [&](const power::Outage& outage) {
+    return now_ + Seconds(1e-6) >= outage.at && now_ + Seconds(1e-6) < outage.at + outage.duration;
+  });
+}
+
+Seconds Site::time_to_next_edge() const {
+  Seconds time = transient_ || in_outage() ? transient_step : Seconds(std::numeric_limits<double>::infinity());
+  const auto consider = [&](Seconds edge) { time = edge > now_ + Seconds(1e-6) ? std::min(time, edge - now_) : time; };
+  for (const auto& outage : facility_.cooling_outages) {
+    consider(outage.at);
+    consider(outage.at + outage.duration);
+  }
+  return time;
+}
+
+/// Outside an outage and the recovery from it, temperatures follow the weather with no lag.
+void Site::follow_temperature(Interval& interval) {
+  const Watts draw =
+      jobs_.busy_gpus() > 0
+          ? jobs_.busy_draw(interval.cap > Watts{} ? std::optional(interval.cap) : std::nullopt) / interval.busy_gpus
+          : node_.gpu.power.idle;
+  power::Thermal thermal = thermal_under(interval.plant);
+  if (!transient_) thermal.heat_gpu(year, draw);
+  if (in_outage()) {
+    thermal.coast(interval.length, interval.plant.power.it() / campaign_.capacity);
+    for (const Use stopped : {Use::air_handlers, Use::pumps, Use::chillers, Use::heat_rejection})
+      interval.plant.power[stopped] = {};
+    interval.plant.water = {};
+    interval.plant.heat = {};
+  } else {
+    thermal.cool(interval.length, interval.plant.gpu_supply);
+  }
+  thermal.heat_gpu(interval.length, draw);
+  transient_.reset();
+  if (in_outage() || thermal.supply() > interval.plant.gpu_supply + settled) transient_.emplace(thermal);
+  interval.plant.gpu_supply = thermal.supply();
+  interval.gpu_temperature = thermal.gpu();
+}
+
+void Site::measure_racks(Watts cap) {
+  const int nodes = scenario_.cluster.nodes;
+  std::vector<power::NodeLoad> racks(campaign_.bill.node_racks);
+  jobs_.each_busy_gpu(cap, [&](int gpu, Watts draw) {
+    auto& rack = racks[scenario_.cluster.node_of(gpu) / scenario_.cluster.rack_nodes()];
+    ++rack.busy_gpus;
+    rack.busy_draw += draw;
+  });
+  campaign_.racks.clear();
+  for (int first = 0; auto& rack : racks) {
+    rack.nodes = std::min(scenario_.cluster.rack_nodes(), nodes - first);
+    first += scenario_.cluster.rack_nodes();
+    campaign_.racks.push_back(power::node_power(node_, rack, air_share()).total());
+  }
+}
+
+void Site::record(const Interval& interval) {
+  if (interval.cap > Watts{} && interval.plant.power.it() > campaign_.ledger.it_peak) {
+    measure_racks(interval.cap);
+    campaign_.swing =
+        jobs_.swing(interval.cap) * ((1 + node_.host.fan_share * air_share()) / node_.host.supply_efficiency);
+  }
+  if (interval.cap == Watts{}) campaign_.shut_down += interval.length;
+  if (interval.cap > Watts{} && interval.cap < scenario_.power_cap()) {
+    (held_by_heat_ ? campaign_.held_by_heat : campaign_.held_by_site) += interval.length;
+    campaign_.lowest_cap = std::min(campaign_.lowest_cap, interval.cap);
+  }
+  if (!within_site_limit(interval.plant)) campaign_.over_site_limit += interval.length;
+  campaign_.ledger.add(interval);
+  if (!keep_details_) return;
+  auto& kept = campaign_.intervals;
+  const bool joins = grain_ && !kept.empty() && kept.back().length < *grain_ && kept.back().start >= conditions_since_;
+  joins ? blend(kept.back(), interval) : kept.push_back(interval);
+}
+
+Seconds Site::begin(Seconds now) {
+  now_ = now;
+  interval_.start = start_ + now;
+  if (interval_.start >= conditions_until_ - Seconds(1e-6)) {
+    const core::Instant clock = conditions_since_ = std::max(interval_.start, conditions_until_);
+    const auto weather = facility_.weather.at(clock);
+    const auto carbon = facility_.grid.carbon.series.at(clock);
+    const auto price = facility_.grid.price.at(clock);
+    interval_.outdoors = weather.air;
+    interval_.carbon = carbon.value * gram_per_kwh;
+    interval_.price = price.value * dollar_per_mwh;
+    conditions_until_ = std::min({weather.until, carbon.until, price.until, campaign_.ledger.month_end(clock)});
+  }
+  interval_.busy_gpus = jobs_.busy_gpus();
+  const auto cap = choose_cap(interval_.plant);
+  jobs_.set_cap(cap, now);
+  interval_.cap = cap.value_or(Watts{});
+  if (cap) last_progress_ = now;
+  if (now - last_progress_ > year) {
+    throw core::InputError(
+        {{{},
+          "facility.cooling",
+          "it is too hot for the GPUs to run at any time of the year; add a chiller or lower the supply temperature"}});
+  }
+  return std::min(time_to_next_edge(), conditions_until_ - interval_.start);
+}
+
+void Site::pass(Seconds length) {
+  if (length <= Seconds{}) return;
+  interval_.length = length;
+  follow_temperature(interval_);
+  record(interval_);
+}
+
+}  // namespace racktwin::sim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/json.hpp"
+#include "sim/campaign/campaign.hpp"
+
+namespace racktwin::sim {
+
+/// Whether anything but running each job once, in order, can happen.
+[[nodiscard]] bool has_operations(const Scenario& scenario);
+
+/// The summary's `operations`: waits, losses, faults, what shifting saved and the spread of finish dates.
+[[nodiscard]] core::Json summarise_operations(const Scenario& scenario, const Campaign& campaign);
+
+/// Its goodput, and where the rest of its time went.
+void add_job_operations(const Scenario& scenario, const History& history, int job, core::Json& summary);
+
+/// Appends the logged or synthetic jobs to `jobs`, unless there are more than 10,000.
+void add_logged_jobs(const History& history, core::Json& jobs);
+
+/// A job's time starved of data, as a part of its step.
+[[nodiscard]] JobRecord with_stall_in_step(JobRecord record, double steps);
+
+}  // namespace racktwin::sim

@@ -1,0 +1,65 @@
+#include "sim/result/pool_totals.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "core/text.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+using core::Json;
+
+void add_into(Json& total, const Json& part) {
+  if (total.is_number_integer() && part.is_number_integer())
+    total = total.get<std::int64_t>() + part.get<std::int64_t>();
+  else if (total.is_number() && part.is_number())
+    total = total.get<double>() + part.get<double>();
+  if (!total.is_object()) return;
+  for (const auto& [key, value] : part.items()) add_into(total[key], value);
+}
+
+}  // namespace
+
+void add_up_pools(const std::vector<Json>& pools, Json& summary) {
+  double busy_gpus = 0;
+  for (const Json& pool : pools) {
+    Json& listed = summary["pools"].emplace_back(Json{{"name", pool["pool"]}});
+    for (const char* section : {"cluster", "fabric", "energy", "carbon", "cost"}) listed[section] = pool[section];
+    busy_gpus += pool["cluster"]["gpus"].get<double>() * pool["cluster"]["utilization"].get<double>();
+    if (&pool == pools.data()) continue;
+    for (const auto& path :
+         core::words("/cluster/nodes /cluster/gpus /fabric/node_racks /fabric/switch_racks /energy/it_kwh "
+                     "/energy/facility_kwh /energy/peak_kw /energy/it_peak_kw "
+                     "/energy/it_capacity_kw /energy/step_swing_kw /energy/water_l /energy/reused_kwh "
+                     "/energy/breakdown_kwh /carbon/operational_kg /carbon/market_based_kg "
+                     "/carbon/embodied_kg /cost/capex /cost/energy /cost/total /cost/capex_breakdown /cost/breakdown "
+                     "/cost/ownership"))
+      add_into(summary[Json::json_pointer(path)], pool[Json::json_pointer(path)]);
+    for (const char* key : {"hottest_gpu_c", "throttled_s", "site_limited_s"})
+      summary["energy"][key] = std::max(summary["energy"][key], pool["energy"][key]);
+    for (const Json& rack : pool["energy"]["rack_kw"]) summary["energy"]["rack_kw"].push_back(rack);
+    for (const char* name : {"/cluster/gpu", "/cluster/node", "/energy/cooling", "/energy/weather", "/carbon/grid"}) {
+      if (Json& total = summary[Json::json_pointer(name)]; total != pool[Json::json_pointer(name)]) total = "mixed";
+    }
+  }
+  const auto ratio = [](const Json& part, const Json& whole) {
+    return whole > 0 ? part.get<double>() / whole.get<double>() : 0;
+  };
+  Json &cluster = summary["cluster"], &energy = summary["energy"], &carbon = summary["carbon"], &cost = summary["cost"];
+  cluster["utilization"] = ratio(busy_gpus, cluster["gpus"]);
+  energy["pue"] = std::max(1.0, ratio(energy["facility_kwh"], energy["it_kwh"]));
+  energy["water_l_per_kwh"] = ratio(energy["water_l"], energy["it_kwh"]);
+  carbon["mean_g_per_kwh"] = 1000 * ratio(carbon["operational_kg"], energy["facility_kwh"]);
+  cost["per_gpu_hour"] = ratio(cost["total"], busy_gpus * summary["duration_s"].get<double>() / 3600);
+  // These have no meaning across pools, and stand under each.
+  cost["cloud_on_demand"] = cost["cloud_spot"] = nullptr;
+  cost.erase("per_million_tokens");
+  cost.erase("per_exaflop");
+  carbon.erase("carbon_free_share");
+  energy.erase("node_mean_kw");
+}
+
+}  // namespace racktwin::sim

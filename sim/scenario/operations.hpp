@@ -1,0 +1,116 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/scenario/job_terms.hpp"
+#include "workloads/jobs/arrivals.hpp"
+#include "workloads/jobs/fault_trace.hpp"
+
+namespace racktwin::sim {
+
+/// The `scheduler`, `failures`, `wan` and `pools` sections.
+
+enum class Policy { fifo, backfill };
+inline core::Names names(Policy /*unused*/) { return {"fifo", "backfill"}; }
+
+enum class Signal { carbon, price };
+inline core::Names names(Signal /*unused*/) { return {"carbon", "price"}; }
+
+enum class Foresight { perfect, naive };
+inline core::Names names(Foresight /*unused*/) { return {"perfect", "naive"}; }
+
+struct Tenant {
+  std::string name;
+  double share = 1;
+  std::optional<int> quota;
+};
+
+struct ServiceClass {
+  std::string name;
+  double priority = 0;
+  bool preemptible = true;
+};
+
+struct Shifting {
+  Signal follow = Signal::carbon;
+  Foresight forecast = Foresight::perfect;
+  bool pause = false;
+  double flexible = 0;
+  Seconds slack = day;
+};
+
+struct SchedulerRules {
+  std::optional<Policy> policy;
+  int depth = 500;
+  bool topology_aware = false;
+  bool preemption = false;
+  bool fair_share = false;
+  Seconds half_life = 7 * day;
+  std::vector<Tenant> tenants;
+  std::vector<ServiceClass> qos;
+  std::optional<workloads::JobLogSource> job_log;
+  std::optional<workloads::JobArrivals> arrivals;
+  std::optional<Checkpoint> checkpoint;
+  std::optional<Shifting> shifting;
+  std::shared_ptr<const workloads::JobLog> log;  // Read and sized when the scenario is resolved.
+
+  [[nodiscard]] bool backfills() const {
+    return policy.value_or(job_log || arrivals ? Policy::backfill : Policy::fifo) == Policy::backfill;
+  }
+};
+
+struct SlowNodes {
+  Seconds mtbf;
+  double speed = 0.7;
+  Seconds duration = 4 * hour;
+};
+
+struct SpotMarket {
+  Seconds mtbf;
+  Seconds notice{120};
+  Seconds replacement{600};
+};
+
+struct Failures {
+  std::optional<Seconds> node_mtbf, gpu_mtbf, link_mtbf, switch_mtbf;
+  core::Path trace;
+  std::optional<int> trace_nodes;
+  Seconds detection;
+  Seconds restart{600};
+  Seconds repair = 4 * hour;
+  int spares = 0;
+  std::optional<SlowNodes> slow;
+  std::optional<SpotMarket> spot;
+  std::shared_ptr<const workloads::FaultTrace> recorded;  // Read when the scenario is resolved.
+
+  [[nodiscard]] bool any() const {
+    return node_mtbf || gpu_mtbf || link_mtbf || switch_mtbf || recorded || slow || spot;
+  }
+};
+
+/// A site's link to the others.
+struct WideArea {
+  Bandwidth bandwidth = 10 * gigabit_per_second;
+  Seconds round_trip{0.05};
+};
+
+/// An entry of `pools`. Its other sections are read as a scenario's.
+struct PoolSection {
+  std::string name;
+  std::optional<double> speed;
+};
+
+void declare(core::Settings& settings, Tenant& tenant);
+void declare(core::Settings& settings, ServiceClass& qos);
+void declare(core::Settings& settings, Shifting& shifting);
+void declare(core::Settings& settings, SchedulerRules& rules);
+void declare(core::Settings& settings, SlowNodes& slow);
+void declare(core::Settings& settings, SpotMarket& spot);
+void declare(core::Settings& settings, Failures& failures);
+void declare(core::Settings& settings, WideArea& link);
+void declare(core::Settings& settings, PoolSection& pool);
+
+}  // namespace racktwin::sim

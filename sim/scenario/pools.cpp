@@ -1,0 +1,109 @@
+#include "sim/scenario/pools.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "workloads/layout_rules.hpp"
+#include "workloads/memory.hpp"
+
+namespace racktwin::sim {
+namespace {
+
+std::vector<int> sites_of(const Scenario& scenario, const Federation& federation) {
+  std::vector<int> sites;
+  for (int pool = 0; pool < scenario.pool_count(); ++pool) {
+    if (federation.sites.empty() || std::ranges::count(federation.sites, scenario.pool(pool).written_cluster.name) > 0)
+      sites.push_back(pool);
+  }
+  return sites;
+}
+
+}  // namespace
+
+Scenario resolve_pool(const core::Node& main, const PoolSection& section, core::Node& written) {
+  core::Node document{.kind = core::Node::Kind::map, .where = written.where};
+  for (const char* key :
+       {"seed", "fidelity", "exchange_rates", "collectives", "facility", "economics", "failures", "storage", "wan"}) {
+    if (const core::Node* inherited = main.find(key)) document.put(key, *inherited);
+  }
+  for (const core::Node& own : written.children) {
+    if (own.key != "name" && own.key != "speed") document.put(own.key, own);
+  }
+  Scenario pool = resolve_scenario(std::move(document));
+  for (const core::Node& resolved : pool.resolved.children) {
+    if (written.find(resolved.key) != nullptr || resolved.key == "fabric") written.put(resolved.key, resolved);
+  }
+  pool.name = pool.written_cluster.name = section.name;
+  pool.speed = section.speed.value_or(1);
+  return pool;
+}
+
+bool runs_on(const Scenario& pool, const Job& job) {
+  return !job.trains_transformer() ||
+         (workloads::conflicts(job.training).empty() &&
+          workloads::peak(workloads::memory_by_stage(job.training)) <= pool.cluster.node.gpu.memory);
+}
+
+std::vector<core::Conflict> complete_in_pools(Scenario& scenario, int index, core::Node& written) {
+  const Job as_read = scenario.jobs[index];
+  const core::Node as_written = scenario.pools.empty() ? core::Node{} : written;
+  const int bound = scenario.pool_named(as_read.terms.pool);
+  const auto sites = as_read.terms.federation ? sites_of(scenario, *as_read.terms.federation) : std::vector<int>{};
+  const int home = sites.empty() ? std::max(bound, 0) : sites.front();
+  Job& job = scenario.jobs[index];
+  auto found = complete(job, written, scenario.pool(home).cluster);
+  const Job at_home = job;
+  for (int pool = 0; pool < scenario.pool_count() && found.empty(); ++pool) {
+    Scenario& other = pool == 0 ? scenario : scenario.pools[pool - 1];
+    other.jobs.resize(scenario.jobs.size());
+    other.hosts.resize(scenario.jobs.size());
+    other.jobs[index] = at_home;
+    other.hosts[index] = pool == home;
+    if (pool == home || bound >= 0 || (!sites.empty() && std::ranges::count(sites, pool) == 0)) continue;
+    Job there = as_read;
+    there.gpus = at_home.gpus;
+    core::Node scratch = as_written;
+    const auto conflicts = complete(there, scratch, other.cluster);
+    for (const auto& [key, message] : sites.empty() ? std::vector<core::Conflict>{} : conflicts)
+      found.push_back({key, fmt::format("at {}: {}", other.written_cluster.name, message)});
+    other.hosts[index] = conflicts.empty() && (!sites.empty() || runs_on(other, there));
+    if (other.hosts[index]) other.jobs[index] = there;
+  }
+  return found;
+}
+
+/// The first site's job keeps the job's position, and the others come after all the written ones.
+void spread_federated_jobs(Scenario& scenario) {
+  for (int index = 0, written = core::count_of(scenario.jobs); index < written; ++index) {
+    if (!scenario.jobs[index].terms.federation) continue;
+    const std::string name = scenario.jobs[index].name;
+    const auto sites = sites_of(scenario, *scenario.jobs[index].terms.federation);
+    std::vector<Job> members;
+    for (const int site : sites) {
+      Job& member = members.emplace_back(scenario.pool(site).jobs[index]);
+      member.terms.federation->job = name;
+      member.terms.pool = scenario.pool(site).written_cluster.name;
+      member.name = fmt::format("{}@{}", name, member.terms.pool);
+      for (auto* length : {&member.tokens, &member.samples}) {
+        if (*length) **length = core::divide_up<std::int64_t>(**length, std::ssize(sites));
+      }
+    }
+    for (int pool = 0; pool < scenario.pool_count(); ++pool) {
+      Scenario& each = pool == 0 ? scenario : scenario.pools[pool - 1];
+      each.jobs[index] = members.front();
+      each.jobs.insert(each.jobs.end(), members.begin() + 1, members.end());
+      each.hosts.resize(each.jobs.size(), true);
+    }
+    for (Job& follower : scenario.jobs) {
+      if (std::erase(follower.terms.after, name) == 0) continue;
+      for (const Job& member : members) follower.terms.after.push_back(member.name);
+    }
+  }
+}
+
+}  // namespace racktwin::sim

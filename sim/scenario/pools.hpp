@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/scenario/scenario.hpp"
+
+namespace racktwin::sim {
+
+/// The scenario of one entry of `pools`: its own cluster and fabric, and the main one's other sections where it has
+/// none. `written` is left resolved.
+[[nodiscard]] Scenario resolve_pool(const core::Node& main, const PoolSection& section, core::Node& written);
+
+/// Whether the job's layout can run on its GPUs in this pool, and fits in their memory.
+[[nodiscard]] bool runs_on(const Scenario& pool, const Job& job);
+
+/// Completes a job, as it was read, in every pool. Returns what keeps it from running in its home.
+[[nodiscard]] std::vector<core::Conflict> complete_in_pools(Scenario& scenario, int index, core::Node& written);
+
+/// Replaces each federated job by one job at each of its sites.
+void spread_federated_jobs(Scenario& scenario);
+
+}  // namespace racktwin::sim

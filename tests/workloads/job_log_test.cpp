@@ -1,0 +1,105 @@
+#include "workloads/jobs/job_log.hpp"
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "core/file.hpp"
+#include "testing.hpp"
+#include "workloads/jobs/fault_trace.hpp"
+
+namespace racktwin::testing {
+namespace {
+
+/// "submit+duration x GPUs" for each job, in seconds.
+std::string jobs_in(const std::string& text, workloads::JobLogSource source = {}) {
+  const Folder folder;
+  source.file = {folder.write("log", text)};
+  const workloads::JobLog log = workloads::read_job_log(source);
+  core::Names jobs;
+  for (const auto& job : log.jobs)
+    jobs.push_back(fmt::format("{}+{}x{}", job.submit.value(), job.duration.value(), job.gpus));
+  return core::join(jobs, " ") + (log.skipped.empty() ? "" : "; " + describe_skipped(log));
+}
+
+TEST_CASE("sacct output gives its jobs, without steps and those that never ran") {
+  const std::string parsable =
+      "JobID|JobName|Submit|Start|End|Elapsed|AllocTRES\n"
+      "7|a|b|c|2024-03-01T00:00:00|2024-03-01T00:01:00|2024-03-02T02:01:00|1-02:00:00|cpu=8,gres/gpu:a100=4,gres/"
+      "gpu=4,gres/gpumem=80G\n"
+      "7.batch|batch|2024-03-01T00:01:00|2024-03-01T00:01:00|2024-03-02T02:01:00|1-02:00:00|cpu=8,gres/gpu=4\n"
+      "8_1|b|2024-03-01T00:10:00|2024-03-01T00:10:00|Unknown|05:30|gres/gpu:a100=1,gres/gpu:v100=2\n"
+      "8_[2-9]|b|2024-03-01T00:10:00|Unknown|Unknown|00:00:00|\n"
+      "9|c|2024-03-01T00:20:00|None|2024-03-01T00:30:00|00:00:00|\n";
+  CHECK(jobs_in(parsable) == "0+93600x4 600+330x3; 1 job steps, 2 that never started");
+  CHECK(jobs_in(core::replace_all(parsable, "\n", "|\r\n")) == jobs_in(parsable));
+  const std::string headless = parsable.substr(parsable.find("7.batch"));
+  CHECK(jobs_in(headless, {.format = "JobID,JobName%30,Submit,Start,End,Elapsed,AllocTRES"}).starts_with("0+330x3"));
+  CHECK_SAYS(complaint([&] { jobs_in(headless); }), "has no header");
+  const std::string fixed =
+      "    JobID              Submit    Elapsed  AllocTRES\n"
+      "--------- ------------------- ---------- ----------\n"
+      "12345678  2024-03-01T00:00:00   01:00:00 gres/gpu=2\n"
+      "12345678+ 2024-03-01T00:00:00   01:00:00 gres/gpu=2\n";
+  CHECK(jobs_in(fixed) == "0+3600x2; 1 job steps");
+  CHECK_SAYS(complaint([&] { jobs_in(core::replace_all(fixed, "gres/gpu=2", "billing=2+")); }), "is cut off");
+  CHECK_SAYS(complaint([&] { jobs_in("JobID|JobName|AllocCPUS\n1|a|4\n"); }), "sacct --allusers");
+}
+
+TEST_CASE("a table of jobs reads the same however it was saved") {
+  for (const char* text : {"submit,duration,gpus\n0,5400,8\n3600,60,1\n",
+                           "Our jobs\n\nGPUs;Run time (h);Submit Time\r\n8;1,5;13.03.2024 "
+                           "08:00\r\n;;\r\n1;0,016666666666666666;13.03.2024 09:00\r\n",
+                           "submit_ms\tduration\tnum_gpus\n0\t1.5 h\t8.0\n3600000\t0 days 00:01:00\t1.0\n",
+                           "submit,start,end,gpus\n3/13/2024 9:00 AM,3/13/2024 9:00 AM,3/13/2024 9:01 AM,1\n3/13/2024 "
+                           "8:00 AM,3/13/2024 8:00 AM,3/13/2024 9:30 AM,8\n",
+                           "submit,duration,gpus\n1710316800000,5400,8\n1710320400000,60,1\n"}) {
+    INFO(text);
+    CHECK(jobs_in(text) == "0+5400x8 3600+60x1");
+  }
+  CHECK(jobs_in("at,took,cards\n0,60,2\n5,60,1\n", {.columns = {.submit = "at", .duration = "took", .gpus = "cards"},
+                                                    .time_unit = Seconds(60),
+                                                    .load = 2}) == "0+60x2 150+60x1");
+  CHECK_SAYS(complaint([] { jobs_in("submit,duration,gpus\n01/02/2024,60,1\n02/02/2024,60,1\n"); }),
+             "day or the month first");
+  CHECK_SAYS(complaint([] { jobs_in("submit,duration,gpus\n45364.25,60,1\n45364.5,60,1\n"); }),
+             "spreadsheet's day numbers");
+  CHECK_SAYS(complaint([] { jobs_in("submit,duration,gpus\n0,60,1\n5,60,0.5\n"); }), "log:3: '0.5' under 'gpus'");
+  CHECK_SAYS(complaint([] { jobs_in("a,b\n1,2\n"); }), "no column is recognised as `submit`");
+}
+
+TEST_CASE("the Helios and HPC2N logs replay on their own clusters and conserve their hours") {
+  if (skips_without_shared_data()) return;
+  const auto hours_by_awk = [](const std::string& program, const std::string& file) {
+    return std::stod(shell(fmt::format("awk {} END'{{printf \"%.6f\", s / 3600}}' {}", program, file)).out);
+  };
+  const std::string helios = shared("data/jobs/helios_venus_2vc_2020-09.csv");
+  const std::string hpc2n = shared("data/jobs/hpc2n_excerpt.swf");
+  const auto allocated = [](const Json& result) {
+    return at(result, "cluster.utilization") * at(result, "cluster.gpus") * at(result, "duration_s") / 3600;
+  };
+  const Json gpus =
+      run(fmt::format("{{cluster: {{name: vcvGl, nodes: 20, node: dgx-1}}, pools: [{{name: vcvlY, cluster: {{nodes: 2, "
+                      "node: dgx-1}}}}],"
+                      " scheduler: {{policy: fifo, job_log: {{file: {}, columns: {{pool: tenant}}}}}}}}",
+                      helios));
+  CHECK(allocated(gpus) == near(hours_by_awk("-F, '!/^#/{s += $6 * $9}'", helios)));
+  CHECK(at(gpus, "operations.jobs") == 1869);
+  const Json cpus = run(
+      fmt::format("{{cluster: {{nodes: 120, node: {{preset: cpu, gpus: 2}}}}, scheduler: {{job_log: {}}}}}", hpc2n));
+  CHECK(allocated(cpus) == near(hours_by_awk("'!/^;/{s += $4 * $5}'", hpc2n)));
+  CHECK(at(cpus, "operations.jobs") == 3170);
+}
+
+TEST_CASE("the InfiniteHBD trace has its published faults") {
+  if (skips_without_shared_data()) return;
+  const auto trace = workloads::read_fault_trace(shared("data/faults/infinitehbd_fault_trace.json"));
+  Seconds down;
+  for (const auto& fault : trace.faults) down += fault.length;
+  CHECK(trace.faults.size() == 584);
+  CHECK(trace.nodes == 231);
+  CHECK(down / hour / 584 == near(132.8, 1e-3));
+}
+
+}  // namespace
+}  // namespace racktwin::testing

@@ -1,0 +1,200 @@
+#include "workloads/jobs/job_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/spoken.hpp"
+#include "core/text.hpp"
+#include "core/time_column.hpp"
+
+namespace racktwin::workloads {
+namespace {
+
+using core::count_of;
+using Member = std::string JobColumns::*;
+
+/// Without spaces, punctuation, case or a unit at the end. The more exact come first.
+const std::vector<std::pair<Member, core::Names>> usual_headers{
+    {&JobColumns::id, {"jobid", "jobidraw", "id", "job", "jobnumber", "name", "jobname"}},
+    {&JobColumns::submit,
+     {"submit", "submittime", "submitted", "submittedtime", "submittedat", "submissiontime", "timesubmit", "arrival",
+      "arrivaltime"}},
+    {&JobColumns::start, {"start", "starttime", "started", "startedat", "timestart"}},
+    {&JobColumns::end, {"end", "endtime", "ended", "endedat", "timeend", "finish", "finishtime"}},
+    {&JobColumns::duration, {"elapsedraw", "elapsed", "duration", "runtime", "elapsedtime"}},
+    {&JobColumns::limit,
+     {"timelimit", "timelimitraw", "limit", "walltimelimit", "wallclockreq", "requestedtime", "reqwalltime"}},
+    {&JobColumns::gpus,
+     {"gpus", "numgpus", "numgpu", "gpunum", "ngpus", "gpucount", "numchips", "gpusreq", "alloctres", "allocgres",
+      "reqtres", "reqgres"}},
+    {&JobColumns::cpus,
+     {"alloccpus", "ncpus", "cpus", "numcpus", "cpunum", "processors", "processorsreq", "cores", "reqcpus"}},
+    {&JobColumns::nodes, {"nnodes", "allocnodes", "nodes", "numnodes", "nodenum", "nodesreq"}},
+    {&JobColumns::tenant, {"tenant", "account", "vc", "project", "team", "group", "user"}},
+    {&JobColumns::qos, {"qos"}},
+    {&JobColumns::priority, {}},
+    {&JobColumns::pool, {}}};
+
+std::string bare_header(const std::string& header) {
+  return core::replace_all(core::split_time_unit(header).first, " ", "");
+}
+
+/// Slurm shortens large counts, as in 2K. A list of trackable resources gives its GPUs.
+std::optional<double> count_in(const std::string& cell) {
+  if (cell.empty()) return 0;
+  if (cell.ends_with('K') && core::to_number(cell.substr(0, cell.size() - 1)))
+    return 1024 * *core::to_number(cell.substr(0, cell.size() - 1));
+  if (cell.find_first_of("=:") == std::string::npos) return core::to_number(cell);
+  double typed = 0;
+  for (const auto& part : core::split(core::lower(cell), ',')) {
+    const auto count = core::to_number(part.substr(part.find_last_of("=:") + 1));
+    if (part.starts_with("gres/gpu=")) return count;
+    if (part.starts_with("gres/gpu:") || part.starts_with("gpu:")) typed += count.value_or(0);
+  }
+  return typed;
+}
+
+class JobTableReader {
+ public:
+  JobTableReader(const core::Table& table, const JobLogSource& source, JobLog& log)
+      : table_(table), source_(source), log_(log) {}
+
+  void read() {
+    require_columns();
+    const auto clock =
+        core::read_moments(table_, {column(&JobColumns::submit), column(&JobColumns::start), column(&JobColumns::end)},
+                           source_.time_unit, source_.date_order, log_.assumptions);
+    const auto &submits = clock.columns[0], &starts = clock.columns[1], &ends = clock.columns[2];
+    const auto durations = core::read_lengths(table_, column(&JobColumns::duration));
+    const auto limits = core::read_lengths(table_, column(&JobColumns::limit));
+    const int id = column(&JobColumns::id), priority = column(&JobColumns::priority);
+    const std::array counts{column(&JobColumns::gpus), column(&JobColumns::cpus), column(&JobColumns::nodes)};
+    const std::array labels{column(&JobColumns::tenant), column(&JobColumns::qos), column(&JobColumns::pool)};
+    const auto priorities = table_.numbers(priority);
+    const bool has_starts = column(&JobColumns::start) >= 0, has_ends = column(&JobColumns::end) >= 0;
+    if (clock.are_dates) log_.start = core::Instant{};
+    int running = 0;
+    for (std::size_t i = 0; i < table_.rows.size(); ++i) {
+      const core::Row& row = table_.rows[i];
+      const auto duration = durations[i]           ? durations[i]
+                            : starts[i] && ends[i] ? std::optional(*ends[i] - *starts[i])
+                                                   : std::nullopt;
+      const char* fault = !submits[i]                ? "without a submit time"
+                          : has_starts && !starts[i] ? "that never started"
+                          : !duration                ? "without a duration"
+                          : *duration < Seconds{}    ? "that end before they start"
+                                                     : nullptr;
+      if (fault != nullptr) {
+        ++log_.skipped[fault];
+        continue;
+      }
+      running += has_ends && !ends[i] ? 1 : 0;
+      log_.jobs.push_back({id >= 0 ? row.at(id) : std::to_string(log_.jobs.size() + 1), *submits[i], *duration,
+                           limits[i].value_or(Seconds{}),
+                           starts[i] ? std::optional(std::max(Seconds{}, *starts[i] - *submits[i])) : std::nullopt,
+                           count(row, counts[0]), count(row, counts[1]), count(row, counts[2]),
+                           static_cast<float>(priorities[i].value_or(0)), label(row.at(labels[0])),
+                           label(row.at(labels[1])), label(row.at(labels[2]))});
+    }
+    if (running > 0)
+      log_.assumptions.push_back(
+          fmt::format("{} had not ended, and count with the time so far", core::counted(running, "job")));
+  }
+
+ private:
+  [[nodiscard]] int column(Member member) const {
+    if (const std::string& named = source_.columns.*member; !named.empty()) return table_.column(named);
+    for (const auto& name : std::ranges::find(usual_headers, member, &std::pair<Member, core::Names>::first)->second) {
+      const auto found = std::ranges::find(table_.header.cells, name, bare_header);
+      if (found != table_.header.cells.end()) return static_cast<int>(found - table_.header.cells.begin());
+    }
+    return -1;
+  }
+
+  void require_columns() const {
+    const auto has = [&](Member member) { return column(member) >= 0; };
+    const char* missing = !has(&JobColumns::submit) ? "submit"
+                          : !has(&JobColumns::duration) && !(has(&JobColumns::start) && has(&JobColumns::end))
+                              ? "duration"
+                          : !has(&JobColumns::gpus) && !has(&JobColumns::cpus) && !has(&JobColumns::nodes) ? "gpus"
+                                                                                                           : nullptr;
+    if (missing == nullptr) return;
+    throw core::InputError(
+        {table_.file, table_.header.line},
+        log_.format == "sacct"
+            ? fmt::format("lacks the times or sizes that a replay needs; get them with: {}", sacct_command)
+            : fmt::format("no column is recognised as `{0}`; name one, as in job_log: {{file: FILE, columns: {{{0}: "
+                          "HEADER}}}}. From Slurm, use: {1}",
+                          missing, sacct_command));
+  }
+
+  [[nodiscard]] int count(const core::Row& row, int at) const {
+    const std::string& cell = row.at(at);
+    if (cell.ends_with('+'))
+      throw core::InputError({table_.file, row.line},
+                             fmt::format("'{}' is cut off; get whole fields with: {}", cell, sacct_command));
+    const auto value = count_in(core::contains(cell, "=") ? cell : core::replace_all(cell, ",0", ".0"));
+    if (value && *value >= 0 && *value < 1e9 && *value == std::floor(*value) && !looks_grouped(cell))
+      return static_cast<int>(*value);
+    throw core::InputError(
+        {table_.file, row.line},
+        fmt::format("'{}' under '{}' is not a whole number; write it without a thousands mark or a fraction", cell,
+                    table_.header.at(at)));
+  }
+
+  /// "1.000" could be one or a thousand.
+  static bool looks_grouped(const std::string& cell) { return cell.ends_with(".000") || cell.ends_with(",000"); }
+
+  int label(const std::string& text) {
+    if (text.empty()) return 0;
+    const auto [found, is_new] = labels_.try_emplace(text, count_of(log_.labels));
+    if (is_new) log_.labels.push_back(text);
+    return found->second;
+  }
+
+  static constexpr const char* sacct_command =
+      "sacct --allusers --allocations --parsable2 --starttime=now-90days "
+      "--format=JobID,Account,Partition,QOS,Submit,Start,End,Elapsed,Timelimit,AllocTRES,NCPUS,NNodes";
+
+  const core::Table& table_;
+  const JobLogSource& source_;
+  JobLog& log_;
+  std::unordered_map<std::string, int> labels_;
+};
+
+}  // namespace
+
+bool is_job_column(const std::string& header, const JobColumns& columns) {
+  return !header.empty() && std::ranges::any_of(usual_headers, [&](const auto& usual) {
+    return std::ranges::count(usual.second, bare_header(header)) > 0 ||
+           core::plain_words(columns.*usual.first) == core::plain_words(header);
+  });
+}
+
+core::Table find_job_table(const std::string& text, const JobLogSource& source) {
+  core::Table table = core::split_table(text, source.file.absolute);
+  const auto is_header = [&](const core::Row& row) {
+    return std::ranges::count_if(row.cells,
+                                 [&](const std::string& cell) { return is_job_column(cell, source.columns); }) > 1;
+  };
+  const auto last = table.rows.begin() + std::min<std::ptrdiff_t>(std::ssize(table.rows), 100);
+  const auto header = std::find_if(table.rows.begin(), last, is_header);
+  table.rows.erase(table.rows.begin(), header == last ? table.rows.begin() : header);
+  core::take_header(table, table.rows.begin() + (table.rows.empty() ? 0 : 1));
+  return table;
+}
+
+void read_job_table(const core::Table& table, const JobLogSource& source, JobLog& log) {
+  JobTableReader(table, source, log).read();
+}
+
+}  // namespace racktwin::workloads

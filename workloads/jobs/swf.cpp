@@ -1,0 +1,84 @@
+#include "workloads/jobs/swf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/arithmetic.hpp"
+#include "core/text.hpp"
+
+namespace racktwin::workloads {
+namespace {
+
+enum SwfField {
+  swf_id,
+  swf_submit,
+  swf_wait,
+  swf_run,
+  swf_processors,
+  swf_asked = 7,
+  swf_limit,
+  swf_user = 11,
+  swf_fields = 18
+};
+
+/// Nothing unless the line is a whole record.
+std::optional<std::array<double, swf_fields>> swf_record(std::string_view line) {
+  const auto words = core::words(line);
+  std::array<double, swf_fields> record{};
+  if (words.size() < record.size()) return std::nullopt;
+  for (std::size_t field = 0; field < record.size(); ++field) {
+    const auto number = core::to_number(words[field]);
+    if (!number || std::abs(*number) > 1e15) return std::nullopt;
+    record[field] = *number;
+  }
+  return record;
+}
+
+}  // namespace
+
+bool is_swf(std::string_view text) {
+  return std::ranges::any_of(core::split(text.substr(0, 1 << 16), '\n'),
+                             [](const std::string& line) { return swf_record(line).has_value(); });
+}
+
+JobLog parse_swf(const std::string& text, const std::string& file) {
+  JobLog log{.format = "swf"};
+  std::map<double, int> users;
+  for (int number = 0; const auto& line : core::split(text, '\n')) {
+    ++number;
+    if (core::contains(line, "UnixStartTime:"))
+      log.start = core::Instant(core::to_number(core::words(line).back()).value_or(0));
+    if (line.empty() || line.starts_with(';') || line.starts_with('#')) continue;
+    const auto record = swf_record(line);
+    if (!record && log.jobs.empty() && !core::to_number(core::words(line).front())) continue;  // A title.
+    if (!record)
+      throw core::InputError({file, number}, "is not the 18 numbers of an SWF record; correct or remove the line");
+    const auto& field = *record;
+    if (field[swf_submit] < 0 || field[swf_run] < 0) {
+      ++log.skipped["that never started"];
+      continue;
+    }
+    if (std::max(field[swf_submit], field[swf_run]) > 100 * year.value())
+      throw core::InputError({file, number}, "has a time past 100 years; SWF counts in seconds");
+    const auto [user, is_new] = users.try_emplace(field[swf_user], core::count_of(log.labels));
+    if (is_new) log.labels.push_back(user->first < 0 ? "" : fmt::format("user-{}", user->first));
+    log.jobs.push_back(
+        {.name = fmt::format("{}", field[swf_id]),
+         .submit = Seconds(field[swf_submit]),
+         .duration = Seconds(field[swf_run]),
+         .limit = Seconds(std::max(0.0, field[swf_limit])),
+         .recorded_wait = field[swf_wait] >= 0 ? std::optional(Seconds(field[swf_wait])) : std::nullopt,
+         .cpus = static_cast<int>(std::clamp(field[field[swf_processors] > 0 ? swf_processors : swf_asked], 0.0, 1e9)),
+         .tenant = user->second});
+  }
+  return log;
+}
+
+}  // namespace racktwin::workloads
