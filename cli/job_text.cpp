@@ -87,10 +87,11 @@ std::string job_heading(const Json& job) {
 
 void add_time_line(const Json& job, const std::string& work, Lines& lines) {
   const Seconds stretch = Seconds(number(job, "duration_s")) / number(job, "step_time_s");
-  lines.push_back(
-      {job.contains("model") ? "Time to train" : "Time to run",
-       fmt::format("{}{} (likely {} to {})", bold(said<Seconds>(job, "duration_s")), work.empty() ? "" : " for " + work,
-                   said(job["step_time_band_s"], "low", stretch), said(job["step_time_band_s"], "high", stretch))});
+  const Json& band = job["step_time_band_s"];
+  std::string time = bold(said<Seconds>(job, "duration_s")) + (work.empty() ? "" : " for " + work);
+  if (band["low"] != band["high"])
+    time += fmt::format(" (likely {} to {})", said(band, "low", stretch), said(band, "high", stretch));
+  lines.push_back({job.contains("model") ? "Time to train" : "Time to run", time});
 }
 
 void add_training_lines(const Json& job, Lines& lines) {

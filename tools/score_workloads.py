@@ -98,10 +98,8 @@ def linpack_cases(row: Row) -> list[Case]:
     ]
 
 
-def machine_cases() -> list[Case]:
-    rows = table("other_runs.csv")
-    linpack = [case for row in rows if row["source"] == "hpl-mxp" for case in linpack_cases(row)]
-    return [tpu_case(row) for row in rows if row["source"] == "maxtext-tpu"] + linpack
+def tpu_cases() -> list[Case]:
+    return [tpu_case(row) for row in table("other_runs.csv") if row["source"] == "maxtext-tpu"]
 
 
 def simulate(case: Case) -> Json:
@@ -129,18 +127,21 @@ def report(cases: list[Case], each_row: bool) -> None:
     for group, signed in sorted(errors.items(), key=lambda item: item[0] == "all"):
         sizes = sorted(map(abs, signed))
         print(f"{group:28} {len(sizes):4} {median(sizes):7.1%} {sizes[int(0.9 * len(sizes))]:7.1%} {median(signed):+7.1%}")
+    ordered = sorted(errors["all"])
+    print(f"nine errors in ten lie from {ordered[int(0.05 * len(ordered))]:+.1%} to {ordered[int(0.95 * len(ordered))]:+.1%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel or machines; default: all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel, tpus or linpack; default: all")
     parser.add_argument("--rows", action="store_true", help="also print each run")
     parser.add_argument("--requests", type=int, default=REQUESTS, help="sent at once to a saturated server")
     args = parser.parse_args()
     parts: dict[str, Callable[[], list[Case]]] = {
         "serving": lambda: serving_cases(args.requests),
         "data-parallel": data_parallel_cases,
-        "machines": machine_cases,
+        "tpus": tpu_cases,
+        "linpack": lambda: [case for row in table("other_runs.csv") if row["source"] == "hpl-mxp" for case in linpack_cases(row)],
     }
     for part in args.parts or parts:
         if part not in parts:

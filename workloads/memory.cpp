@@ -20,8 +20,7 @@ Bytes activations_in_flight(const Training& job, const Transformer& model, int s
   Bytes most;
   for (const auto& pass : schedule_stage(job, stage)) {
     const int sign = pass.kind == Pass::Kind::forward ? 1 : pass.kind == frees ? -1 : 0;
-    for (const auto& run : runs_of(job, model, stage, pass.chunk))
-      held += sign * run.count * model.units[run.unit].saved;
+    for (const auto& run : runs_of(job, model, stage, pass.chunk)) held += sign * run.count * model.unit_of(run).saved;
     most = std::max(most, held);
   }
   return most;
@@ -41,7 +40,7 @@ StageMemory memory_of(const Training& job, const Transformer& model, int stage) 
   Weights largest;
   for (int chunk = 0; chunk < job.virtual_stages(); ++chunk) {
     for (const auto& run : runs_of(job, model, stage, chunk)) {
-      const Unit& unit = model.units[run.unit];
+      const Unit& unit = model.unit_of(run);
       working = std::max(working, unit.working);
       const Weights whole = Weights(unit.dense).add(unit.experts, 1);
       if (whole.stored > largest.stored) largest = whole;
@@ -75,8 +74,8 @@ StageWeights stage_weights(const Training& training, const Transformer& model, i
   StageWeights held;
   for (int chunk = 0; chunk < training.virtual_stages(); ++chunk) {
     for (const auto& run : runs_of(training, model, stage, chunk)) {
-      held.dense.add(model.units[run.unit].dense, run.count);
-      held.experts.add(model.units[run.unit].experts, run.count);
+      held.dense.add(model.unit_of(run).dense, run.count);
+      held.experts.add(model.unit_of(run).experts, run.count);
     }
   }
   return held;

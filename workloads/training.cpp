@@ -121,8 +121,8 @@ void declare(core::Settings& settings, GradientSync& gradients) {
 void declare(core::Settings& settings, Training& training) {
   settings
       .add("software", training.software,
-           "The stack: its kernels, overlap and overheads. Listed layers default to pytorch, serving to tensorrt-llm "
-           "and Linpack to hpl.")
+           "The stack: its kernels, overlap and overheads. Listed layers default to pytorch, serving to "
+           "tensorrt-llm or tensorrt, and Linpack to hpl.")
       .from_catalog("software")
       .by_default("megatron");
   settings.add("parallelism", training.parallelism, "How the work is split over the GPUs.");

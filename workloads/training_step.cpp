@@ -113,7 +113,7 @@ class StageWriter {
   [[nodiscard]] std::vector<Run> in_buckets(const std::vector<Run>& runs) const {
     std::vector<Run> buckets;
     for (const auto& run : runs) {
-      const Unit& unit = shared_.model.units[run.unit];
+      const Unit& unit = shared_.model.unit_of(run);
       const Bytes each = std::max(Bytes(1), (unit.dense.trained + unit.experts.trained) * stack_.reduce_width);
       const int size =
           job_.reshards(2) ? 1 : static_cast<int>(std::min<double>(run.count, std::ceil(job_.bucket() / each)));
@@ -124,7 +124,7 @@ class StageWriter {
   }
 
   [[nodiscard]] StageWeights weights_of(const Run& run) const {
-    const Unit& unit = shared_.model.units[run.unit];
+    const Unit& unit = shared_.model.unit_of(run);
     return {Weights().add(unit.dense, run.count), Weights().add(unit.experts, run.count)};
   }
 
@@ -224,8 +224,10 @@ class StageWriter {
 StepGraph lower_step(const Training& training) {
   Shared shared{training, lower_transformer(training)};
   add_stages(training, shared.graph);
-  for (const auto& unit : shared.model.units) {
-    for (const Block& block : {unit.forward, unit.backward, unit.weight_gradients}) shared.graph.add(block);
+  for (const auto* units : {&shared.model.units, &shared.model.teacher_units}) {
+    for (const auto& unit : *units) {
+      for (const Block& block : {unit.forward, unit.backward, unit.weight_gradients}) shared.graph.add(block);
+    }
   }
   shared.pass_overhead =
       shared.graph.add(Block{.name = "schedule", .activity = Activity::host, .delay = training.software.pass_overhead});

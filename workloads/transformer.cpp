@@ -218,10 +218,10 @@ void add_teacher(Transformer teacher, Transformer& student) {
   const int first = static_cast<int>(student.units.size());
   for (Unit& unit : teacher.units) {
     unit.forward.name = "teacher " + unit.forward.name;
-    student.units.push_back({.forward = unit.forward,
-                             .dense = {0, unit.dense.stored},
-                             .experts = {0, unit.experts.stored},
-                             .working = unit.saved + unit.working});
+    student.teacher_units.push_back({.forward = unit.forward,
+                                     .dense = {0, unit.dense.stored},
+                                     .experts = {0, unit.experts.stored},
+                                     .working = unit.saved + unit.working});
   }
   for (std::size_t chunk = 0; chunk < student.chunks.size(); ++chunk) {
     auto& runs = teacher.chunks[chunk];

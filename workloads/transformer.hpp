@@ -8,7 +8,7 @@ namespace racktwin::workloads {
 
 /// A run of equal units.
 struct Run {
-  int unit = 0;  // A position in `Transformer::units`.
+  int unit = 0;  // A position in `Transformer::units`, or past them in `teacher_units`.
   int count = 0;
 };
 
@@ -16,11 +16,16 @@ struct Run {
 struct Transformer {
   enum Part { embedding, dense_layer, expert_layer, loss };
 
-  std::vector<Unit> units;               // By Part, and then a teacher's.
+  std::vector<Unit> units;               // By Part.
   std::vector<std::vector<Run>> chunks;  // In the order of `split_layers`.
   Bytes logits;                          // Held on the last stage while the loss runs.
   Bytes stage_output;                    // What one GPU sends to the next stage.
   Bytes teacher_output;                  // More, that has no gradient to send back.
+  std::vector<Unit> teacher_units;
+
+  [[nodiscard]] const Unit& unit_of(const Run& run) const {
+    return run.unit > loss ? teacher_units[run.unit - loss - 1] : units[run.unit];
+  }
 };
 
 [[nodiscard]] Transformer lower_transformer(const Training& training);

@@ -34,10 +34,16 @@ void declare(core::Settings& settings, Validation& validation) {
   settings.add("sequence_length", validation.sequence_length, "Likewise.");
 }
 
-const Validation& validation_of(const Job& job) {
+std::string validation_name(const Job& job, const topology::Gpu& gpu) {
+  if (job.kind == JobKind::serving) return "serving";
+  if (job.is_linpack()) return "linpack";
+  if (job.model && (job.model->is_layered() || !job.model->causal)) return "data-parallel";
+  return job.model && gpu.kernels.systolic_size > 0 ? "tpu" : "step-time";
+}
+
+const Validation& validation_of(const std::string& name) {
   static std::map<std::string, Validation> loaded;
-  const bool is_plain = job.model && (job.model->is_layered() || !job.model->causal);
-  const std::string name = job.kind == JobKind::serving ? "serving" : is_plain ? "data-parallel" : "step-time";
+
   if (!loaded.contains(name)) loaded[name] = core::from_catalog<Validation>("validation", name);
   return loaded.at(name);
 }
@@ -69,12 +75,11 @@ core::Names unmeasured_features(const Job& job) {
 
 Confidence confidence_in(const Job& job, const topology::Cluster& cluster) {
   const workloads::Training& training = job.training;
-  const Validation& known = validation_of(job);
+  if (job.preparation) return {1, 1, {"data preparation, which has no measured check and so no band"}};
+  const Validation& known = validation_of(validation_name(job, cluster.node.gpu));
   Confidence confidence{known.low, known.high};
   auto& outside = confidence.extrapolations;
-  if (job.is_linpack()) outside.emplace_back("Linpack");
-  if (job.preparation) outside.emplace_back("data preparation");
-  if (!job.model) return confidence;
+  if (!job.model && !job.is_linpack()) return confidence;
   const auto among = [&](const core::Names& seen, const std::string& what, const std::string& name) {
     if (std::ranges::find(seen, name) == seen.end()) outside.push_back(what + " " + name);
   };
@@ -89,7 +94,7 @@ Confidence confidence_in(const Job& job, const topology::Cluster& cluster) {
   among(known.precisions, "the precision", core::name_of(training.precision));
   within(known.job_gpus, serves ? "a replica's GPU count of" : "a GPU count of",
          serves ? training.parallelism.tensor * training.parallelism.pipeline : training.gpus);
-  if (!training.model.is_layered()) {
+  if (job.model && !training.model.is_layered()) {
     within(known.hidden, "a hidden size of", training.model.hidden);
     within(known.sequence_length, "a sequence length of", training.batch.sequence_length);
   }

@@ -11,6 +11,7 @@
 #include "sim/result/bottleneck.hpp"
 #include "sim/result/confidence.hpp"
 #include "sim/result/kind_summary.hpp"
+#include "sim/serving/served.hpp"
 #include "workloads/fit_advice.hpp"
 #include "workloads/memory.hpp"
 
@@ -25,9 +26,11 @@ Json summarise_step(const StepOutcome& step, const Confidence& confidence) {
     breakdown[core::name_of(static_cast<workloads::Activity>(activity))] = step.split.by_activity[activity].value();
   }
   const Bottleneck bottleneck = find_bottleneck(step);
+  // A serving run lasts until its last request arrives, however fast or slow its GPUs are.
+  const Seconds paced = step.served ? step.served->last_arrival : Seconds{};
+  const auto bound = [&](double factor) { return (paced + factor * (step.time - paced)).value(); };
   return {{"step_time_s", step.time.value()},
-          {"step_time_band_s",
-           {{"low", confidence.low * step.time.value()}, {"high", confidence.high * step.time.value()}}},
+          {"step_time_band_s", {{"low", bound(confidence.low)}, {"high", bound(confidence.high)}}},
           {"step_breakdown_s", breakdown},
           {"bottleneck", bottleneck.sentence},
           {"bottleneck_kind", core::name_of(bottleneck.activity)}};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/spoken.hpp"
+#include "sim/result/bottleneck.hpp"
 #include "sim/step/trials.hpp"
 
 namespace racktwin::sim {
@@ -83,11 +84,10 @@ Json summarise_tuning(const Job& job, const StepOutcome& run) {
                  {"at_once", trials.at_once},
                  {"whole_trials", trials.whole_trials},
                  {"rungs", rungs}}}};
-  if (run.split[Activity::rank_wait] >= 0.25 * run.time) {
+  if (find_bottleneck(run).activity == Activity::rank_wait) {
     summary["bottleneck"] = fmt::format(
         "GPUs wait {} of the campaign for the last trials of a rung; use fewer GPUs, or more for each trial.",
         core::percent(run.split[Activity::rank_wait] / run.time));
-    summary["bottleneck_kind"] = core::name_of(Activity::rank_wait);
   }
   return summary;
 }

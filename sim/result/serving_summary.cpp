@@ -53,7 +53,7 @@ Bottleneck serving_bottleneck(const StepOutcome& run) {
                         share(run.split.tensor_bound))};
 }
 
-/// The least tensor degree at which the weights leave as much room as they take now.
+/// The least tensor degree at which the longest request fits.
 std::string way_to_serve(const Job& job, const ServingMemory& memory, Bytes capacity) {
   workloads::Training wider = job.training;
   const Bytes cache = memory.least - memory.weights - memory.workspace;

@@ -113,10 +113,9 @@ void refuse_unused(const Job& job, core::Node& written, Conflicts& found) {
 void choose_stack(core::Node& job) {
   const std::string kind = core::lower(job.text_of("kind"));
   const core::Node* model = job.find("model");
-  const std::string usual = model != nullptr && workloads::lists_layers(*model) ? "pytorch"
-                            : kind == "serving"                                 ? "tensorrt-llm"
-                            : kind.starts_with("hpl")                           ? "hpl"
-                                                                                : "";
+  const bool is_layered = model != nullptr && workloads::lists_layers(*model);
+  std::string usual = kind.starts_with("hpl") ? "hpl" : is_layered ? "pytorch" : "";
+  if (kind == "serving") usual = is_layered ? "tensorrt" : "tensorrt-llm";
   if (usual.empty()) return;
   core::Node* stack = job.find("software");
   if (stack == nullptr || stack->kind == core::Node::Kind::null) {

@@ -77,7 +77,7 @@ int Replicas::by_prefix(int request, int least_loaded) {
 }
 
 bool Replicas::offer(int request, Seconds now) {
-  if (by_load_.empty() || by_load_.begin()->first >= service_.model.max_batch()) return false;
+  if (by_load_.empty() || by_load_.begin()->first >= 2 * service_.model.max_batch()) return false;
   int server = by_load_.begin()->second;
   if (service_.options.routing == workloads::RequestRouting::prefix) server = by_prefix(request, server);
   change(server, [&](Server& chosen) { chosen.accept(request, now); });

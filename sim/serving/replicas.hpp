@@ -18,7 +18,7 @@ class Replicas {
   /// The first `ready` are warm.
   Replicas(Service& service, int count, int stages, int ready);
 
-  /// Hands the request to a server, unless none is ready with room in its batch.
+  /// Hands the request to a server, unless each that is ready has a full batch and another one waiting.
   [[nodiscard]] bool offer(int request, Seconds now);
   /// Stopped replicas need `cold_start`; draining ones are ready again at once.
   void scale_to(int count, Seconds now, Seconds cold_start);

@@ -158,4 +158,4 @@ def data_parallel() -> tuple[list[Row], Problem]:
 
 
 def tpus() -> tuple[list[Row], Problem]:
-    return of_cases([case for case in score_workloads.machine_cases() if case.key == "mfu"])
+    return of_cases(score_workloads.tpu_cases())

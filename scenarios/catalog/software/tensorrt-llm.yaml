@@ -5,7 +5,6 @@ elementwise_passes: 1.08
 loss_passes: 2.94
 cast_passes: 0.43
 routing_passes: 1.95
-layer_passes: 0.2
 kernel_call: 3 us
 step_overhead: 0.58 ms
 fabric_efficiency: 0.785
@@ -24,4 +23,4 @@ serving:
 sources:
   serving.cache_share, serving.reserves_output: nvidia.github.io/TensorRT-LLM, its pages on the KV cache and on runtime options
   gemm_speed, attention_speed, elementwise_passes, loss_passes, cast_passes, routing_passes, step_overhead, serving.cache_speed, serving.decode_speed, serving.collective_latency, serving.sequence_call: estimate, fitted to published measurements (docs/validation.md)
-  layer_passes, kernel_call, fabric_efficiency, logit_width, reserve, serving.max_batch, serving.max_tokens, serving.start_time: estimate
+  kernel_call, fabric_efficiency, logit_width, reserve, serving.max_batch, serving.max_tokens, serving.start_time: estimate
