@@ -14,4 +14,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+if(TARGET racktwin-gui)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, fonts-dejavu-core") # A bare system has no font to draw with.
+endif()
 include(CPack)

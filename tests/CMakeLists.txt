@@ -23,3 +23,5 @@ catch_discover_tests(racktwin_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:
 add_executable(racktwin_bench bench/bench.cpp)
 target_link_libraries(racktwin_bench PRIVATE racktwin::core)
 add_dependencies(racktwin_bench racktwin)
+
+add_subdirectory(gui)

@@ -1,0 +1,189 @@
+#include "gui/data/models/comparison_grid.hpp"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "gui/data/fields.hpp"
+#include "gui/data/wording.hpp"
+#include "gui/data/yaml_edit.hpp"
+
+namespace racktwin::gui {
+namespace {
+
+constexpr std::size_t most_parts = 6;
+constexpr qsizetype most_inputs = 2000;
+
+QString figure_origin(const Shown& design, const QString& key) {
+  const Result& result = *design.result;
+  const QString calibration = result.text("calibration");
+  QStringList lines{design.name + ": " + spoken(key, result.figure(key.toStdString())),
+                    calibration == "catalog" ? "Simulated from the catalog's datasheet figures and estimates."
+                                             : "Simulated, calibrated by " + calibration + "."};
+  if (key == "jobs.0.step_time_s" && !result.at("jobs.0.step_time_band_s").is_null()) {
+    lines << "Likely " + spoken_time(result.figure("jobs.0.step_time_band_s.low")) + " to " +
+                 spoken_time(result.figure("jobs.0.step_time_band_s.high")) + "."
+          << "Bottleneck: " + result.text("jobs.0.bottleneck");
+  }
+  if (key.startsWith("cost.")) lines << "Catalog prices are mostly estimates; an input shows its source.";
+  if (design.is_stale) lines << "The design has been edited since this run.";
+  return tooltip(lines << key);
+}
+
+std::vector<Cell> figure_row(const std::vector<Shown>& designs, const plan::ComparedFigure& compared) {
+  const QString key = qt(compared.figure.key);
+  std::vector<Cell> row{{.text = qt(compared.figure.label), .tip = [key] { return tooltip({key}); }}};
+  for (std::size_t i = 0; i < designs.size(); ++i) {
+    const double change = compared.changes[i].value_or(0);
+    const bool is_better = (change > 0) == (compared.figure.better == plan::Headline::Better::higher);
+    const QString detail = change >= 9 ? QString("×%1").arg(change + 1, 0, 'f', 0)
+                                       : qt(plan::spoken_change(compared.changes[i])).replace('-', "−");
+    row.push_back({compared.values[i] ? spoken(key, *compared.values[i]) : "–", detail,
+                   detail.isEmpty() ? Tone::plain
+                   : is_better      ? Tone::good
+                                    : Tone::bad,
+                   [design = designs[i], key] { return figure_origin(design, key); }});
+  }
+  return row;
+}
+
+std::vector<Cell> input_row(const std::vector<Shown>& designs, const plan::InputDifference& input) {
+  const QString key = qt(input.key);
+  std::vector<Cell> row{{.text = key, .tip = [key] { return tooltip({key, field_at(key).value_or(Field{}).help}); }}};
+  for (std::size_t i = 0; i < designs.size(); ++i) {
+    const QString text = input.values[i].empty() ? "default" : qt(input.values[i]);
+    row.push_back({.text = text,
+                   .tone = i > 0 && input.values[i] == input.values[0] ? Tone::muted : Tone::plain,
+                   .tip = [text, key, result = designs[i].result] {
+                     return tooltip({text, origin_of(result->design.scenario, key)});
+                   }});
+  }
+  return row;
+}
+
+void add_keys(const core::Node& node, const QString& path, QStringList& keys) {
+  const bool has_members = node.kind == core::Node::Kind::map ||
+                           (!node.children.empty() && node.children.front().kind == core::Node::Kind::map);
+  if (!has_members && !keys.contains(path)) keys.push_back(path);
+  for (std::size_t i = 0; has_members && i < node.children.size() && keys.size() < most_inputs; ++i) {
+    const QString key = node.kind == core::Node::Kind::map ? qt(node.children[i].key) : QString::number(i);
+    add_keys(node.children[i], path.isEmpty() ? key : path + "." + key, keys);
+  }
+}
+
+std::vector<plan::InputDifference> all_inputs(const std::vector<Shown>& designs) {
+  QStringList keys;
+  for (const Shown& design : designs) add_keys(design.result->design.scenario, "", keys);
+  keys.sort();
+  std::vector<plan::InputDifference> inputs;
+  for (const QString& key : keys) {
+    auto& input = inputs.emplace_back(plan::InputDifference{key.toStdString()});
+    for (const Shown& design : designs) {
+      const core::Node* node = node_at(design.result->design.scenario, input.key);
+      input.values.push_back(node == nullptr                          ? ""
+                             : node->kind == core::Node::Kind::scalar ? node->text
+                                                                      : flow_text(*node));
+    }
+  }
+  return inputs;
+}
+
+core::Json parts_of(const Result& result, const QString& subject) {
+  if (subject == "carbon")
+    return {{"operational", result.at("carbon.operational_kg")}, {"embodied", result.at("carbon.embodied_kg")}};
+  return result.at(subject == "step"     ? "jobs.0.step_breakdown_s"
+                   : subject == "energy" ? "energy.breakdown_kwh"
+                                         : "cost.breakdown");
+}
+
+}  // namespace
+
+plan::Comparison compare_shown(const std::vector<Shown>& designs) {
+  std::vector<plan::Design> named;
+  for (const Shown& design : designs) named.emplace_back(design.result->design).name = design.name.toStdString();
+  return plan::compare(named);
+}
+
+Grid comparison_grid(const std::vector<Shown>& designs, const plan::Comparison& comparison, bool differences_only) {
+  Grid grid{{{"Results"}}};
+  for (const Shown& design : designs) {
+    const bool is_infeasible = !design.result->is_feasible();
+    const QString note = design.is_stale             ? "stale"
+                         : is_infeasible             ? "not feasible"
+                         : &design == designs.data() ? "baseline"
+                                                     : "";
+    grid.header.push_back({design.name, note,
+                           design.is_stale ? Tone::warning
+                           : is_infeasible ? Tone::bad
+                                           : Tone::muted,
+                           [design] { return tooltip(QStringList{design.name} + design.result->warnings()); },
+                           design.colour});
+  }
+  for (const auto& figure : comparison.figures) grid.rows.push_back(figure_row(designs, figure));
+  const auto inputs = differences_only ? comparison.inputs : all_inputs(designs);
+  if (!inputs.empty())
+    grid.rows.push_back({{.text = differences_only ? "Inputs that differ" : "Inputs", .is_heading = true}});
+  for (const auto& input : inputs) grid.rows.push_back(input_row(designs, input));
+  return grid;
+}
+
+std::string comparison_csv(const plan::Comparison& comparison) {
+  const auto line = [](const std::string& key, const std::vector<std::string>& values) {
+    QStringList cells{qt(key)};
+    for (const auto& value : values) cells.push_back(qt(value));
+    return csv_row(cells);
+  };
+  std::string csv = line("key", comparison.names);
+  for (const auto& figure : comparison.figures) {
+    QStringList cells{qt(figure.figure.key)};
+    for (const auto& value : figure.values) cells.push_back(exact(value.value_or(absent)));
+    csv += csv_row(cells);
+  }
+  for (const auto& input : comparison.inputs) csv += line(input.key, input.values);
+  return csv;
+}
+
+Stacks stacks_of(const std::vector<Shown>& designs, const QString& subject) {
+  std::map<std::string, std::vector<double>> by_part;
+  for (std::size_t design = 0; design < designs.size(); ++design) {
+    const core::Json parts = parts_of(*designs[design].result, subject);
+    for (const auto& [name, value] : parts.items()) {
+      if (value.is_number() && value > 0) by_part.try_emplace(name, designs.size()).first->second[design] = value;
+    }
+  }
+  std::vector<std::pair<std::string, std::vector<double>>> ranked(by_part.begin(), by_part.end());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& part) { return std::ranges::max(part.second); });
+  Stacks stacks{subject == "step"     ? "step_s"
+                : subject == "energy" ? "energy_kwh"
+                : subject == "carbon" ? "carbon_kg"
+                                      : "cost.total"};
+  for (const auto& [name, values] : ranked) {
+    if (stacks.values.size() < most_parts) {
+      stacks.parts.push_back(part_name(name));
+      stacks.values.push_back(values);
+    } else {
+      stacks.parts.back() = "other";
+      std::ranges::transform(values, stacks.values.back(), stacks.values.back().begin(), std::plus());
+    }
+  }
+  return stacks;
+}
+
+std::vector<StageMemory> memory_of(const Result& result) {
+  std::vector<StageMemory> stages;
+  for (const core::Json& parts : result.at("jobs.0.memory_by_stage")) {
+    StageMemory& stage = stages.emplace_back();
+    for (const auto& [key, value] : parts.items()) {
+      if (!key.ends_with("_bytes") || !value.is_number() || value == 0) continue;
+      stage.bytes += value.get<double>();
+      stage.parts.push_back(qt(key).chopped(6) + ": " + spoken(qt(key), value));
+    }
+  }
+  return stages;
+}
+
+}  // namespace racktwin::gui

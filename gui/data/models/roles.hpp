@@ -1,0 +1,16 @@
+#pragma once
+
+namespace racktwin::gui {
+
+/// What the item models give beside Qt's own roles. The views choose the colours.
+enum Role {
+  detail_role = Qt::UserRole,  // A second, smaller text.
+  tone_role,
+  colour_role,  // A design's place in the palette.
+  heading_role,
+  baseline_role
+};
+
+enum class Tone { plain, muted, good, bad, warning };
+
+}  // namespace racktwin::gui

@@ -1,0 +1,3 @@
+#include "gui/window/program.hpp"
+
+int main(int argc, char** argv) { return racktwin::gui::run_program(argc, argv, RACKTWIN_VERSION); }

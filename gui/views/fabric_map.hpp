@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QColor>
+#include <QEvent>
+#include <QKeyEvent>
+#include <QLineF>
+#include <QMouseEvent>
+#include <QPaintEvent>
+#include <QPainter>
+#include <QPointF>
+#include <QRectF>
+#include <QResizeEvent>
+#include <QString>
+#include <QStringList>
+#include <QWheelEvent>
+#include <memory>
+
+#include "gui/data/fabric_scene.hpp"
+#include "gui/widgets/drawing.hpp"
+
+namespace racktwin::gui {
+
+/// The tree above a range of nodes, tier by tier, with a strip of all nodes under it.
+class FabricMap : public Canvas {
+ public:
+  FabricMap();
+
+  /// `full_heat` is the utilization that takes the last colour.
+  void set_fabric(std::shared_ptr<const FabricLoads> fabric, int period, double full_heat);
+  void look_at(NodeRange nodes);
+  /// Zooms to a load's link, and picks it out.
+  void show_load(int load);
+
+  [[nodiscard]] NodeRange nodes() const { return nodes_; }
+  [[nodiscard]] const FabricScene& scene() const { return scene_; }
+  [[nodiscard]] QRectF place_of(const FabricScene::Box& box) const;
+  [[nodiscard]] QString tip_at(QPointF at) const override;
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  [[nodiscard]] const FabricLoads::Period& period() const { return fabric_->periods[period_]; }
+  [[nodiscard]] QRectF tree_area() const;
+  [[nodiscard]] QRectF strip_area() const;
+  [[nodiscard]] QLineF line_of(const FabricScene::Bundle& bundle) const;
+  [[nodiscard]] QColor colour_of(int load) const;
+  [[nodiscard]] int box_at(QPointF at) const;
+  [[nodiscard]] int bundle_at(QPointF at) const;
+  [[nodiscard]] QString name_of(const FabricScene::Box& box) const;
+  [[nodiscard]] QStringList describe(int load) const;
+  void zoom(double share, bool is_inwards);
+  void draw_scale(QPainter& painter) const;
+  void draw_rows(QPainter& painter) const;
+  void draw_bundles(QPainter& painter) const;
+  void draw_box(QPainter& painter, int number) const;
+  void draw_strip(QPainter& painter) const;
+
+  std::shared_ptr<const FabricLoads> fabric_;
+  int period_ = 0;
+  double full_heat_ = 1;
+  NodeRange nodes_;
+  FabricScene scene_;
+  int hovered_ = -1;  // A box.
+  int picked_ = -1;   // A load.
+  int wheel_ = 0;     // Turn that has not yet made a notch.
+  QPointF grip_;
+  int gripped_first_ = 0;
+};
+
+}  // namespace racktwin::gui

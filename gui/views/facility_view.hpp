@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QComboBox>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gui/data/facility_series.hpp"
+#include "gui/views/result_parts.hpp"
+#include "gui/widgets/legend.hpp"
+#include "gui/widgets/line_plot.hpp"
+
+namespace racktwin::gui {
+
+/// Power, PUE, temperature, carbon intensity and price of the ticked designs, on one time axis.
+class FacilityView : public View {
+ public:
+  explicit FacilityView(Workspace& workspace);
+
+  [[nodiscard]] std::string csv() const override;
+
+ protected:
+  void refresh(bool is_restyled) override;
+
+ private:
+  void present();
+
+  ResultParts<FacilitySeries> parts_;
+  std::vector<std::pair<Shown, std::shared_ptr<const FacilitySeries>>> series_;
+  QComboBox* power_;
+  QComboBox* temperature_;
+  Legend* legend_ = new Legend;
+  std::vector<LinePlot*> plots_;
+};
+
+}  // namespace racktwin::gui

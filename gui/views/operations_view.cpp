@@ -1,0 +1,205 @@
+#include "gui/views/operations_view.hpp"
+
+#include <QBoxLayout>
+#include <QColor>
+#include <QFrame>
+#include <QRgb>
+#include <QStringList>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/arithmetic.hpp"
+#include "core/spoken.hpp"
+#include "gui/data/columns.hpp"
+#include "gui/data/wording.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace racktwin::gui {
+namespace {
+
+struct Colouring {
+  std::vector<QRgb> by_job;
+  std::vector<Legend::Entry> legend;
+};
+
+/// The labels that most jobs have get colours of their own. Rose is kept for the failures.
+Colouring by_label(const Operations& operations, const QStringList& labels, int Operations::Job::*label) {
+  constexpr std::array palette{0, 1, 2, 3, 6, 7, 8};
+  std::vector<int> counts(labels.size());
+  for (const auto& job : operations.jobs) ++counts[job.*label];
+  std::vector<int> ranked(labels.size());
+  std::iota(ranked.begin(), ranked.end(), 0);
+  std::ranges::stable_sort(ranked, std::greater(), [&](int number) { return counts[number]; });
+  Colouring colouring;
+  std::vector<QRgb> colours(labels.size(), theme().part(5).rgb());
+  for (std::size_t rank = 0; rank < std::min(ranked.size(), palette.size()); ++rank) {
+    colours[ranked[rank]] = theme().part(palette.at(rank)).rgb();
+    colouring.legend.push_back(
+        {labels[ranked[rank]].isEmpty() ? "jobs without a tenant" : labels[ranked[rank]], colours[ranked[rank]]});
+  }
+  if (ranked.size() > palette.size())
+    colouring.legend.push_back({counted(core::count_of(ranked) - core::count_of(palette), "other"), theme().part(5)});
+  for (const auto& job : operations.jobs) colouring.by_job.push_back(colours[job.*label]);
+  return colouring;
+}
+
+Colouring by_band(const Operations& operations, double Operations::Job::*figure,
+                  const std::vector<std::pair<double, QString>>& bands) {
+  Colouring colouring;
+  for (int band = 0; band < core::count_of(bands); ++band)
+    colouring.legend.push_back({bands[band].second, theme().heat(band / (core::count_of(bands) - 1.0))});
+  for (const auto& job : operations.jobs) {
+    const auto band = std::ranges::count_if(bands, [&](const auto& each) { return job.*figure > each.first; });
+    colouring.by_job.push_back(colouring.legend[band].colour.rgb());
+  }
+  return colouring;
+}
+
+Colouring colouring_of(const Operations& operations, const QString& choice) {
+  using Job = Operations::Job;
+  if (choice == "wait")
+    return by_band(operations, &Job::wait_s,
+                   {{60, "waited up to 1 min"},
+                    {3600, "to 1 h"},
+                    {6 * 3600, "to 6 h"},
+                    {86400, "to a day"},
+                    {HUGE_VAL, "longer"}});
+  if (choice == "size")
+    return by_band(operations, &Job::gpus,
+                   {{1, "1 GPU"}, {8, "up to 8"}, {64, "to 64"}, {512, "to 512"}, {HUGE_VAL, "more"}});
+  return choice == "outcome" ? by_label(operations, operations.outcomes, &Job::outcome)
+                             : by_label(operations, operations.tenants, &Job::tenant);
+}
+
+/// Ids below zero are failures, counted from -1.
+QString operations_tip(const Operations& operations, int id) {
+  if (id < 0) {
+    const Operations::Failure& failure = operations.failures[-id - 1];
+    return tooltip(
+        {"Failure: " + failure.kind,
+         (failure.node >= 0 ? QString("Node %1, at ").arg(failure.node) : "At ") + spoken_time(failure.time_s),
+         failure.repaired_s > failure.time_s ? "Repaired after " + spoken_time(failure.repaired_s - failure.time_s)
+                                             : "",
+         failure.job >= 0 ? "Interrupted " + cell_text(operations.jobs[failure.job].name) : "No job was hit"});
+  }
+  const Operations::Job& job = operations.jobs[id];
+  const QString tenant = operations.tenants[job.tenant];
+  return tooltip({cell_text(job.name),
+                  counted(std::llround(job.gpus), "GPU") + (tenant.isEmpty() ? "" : " for " + tenant) + ", " +
+                      operations.outcomes[job.outcome],
+                  "Submitted at " + spoken_time(job.submit_s) + ", waited " + spoken_time(job.wait_s),
+                  std::isnan(job.end_s) ? "" : "Took " + spoken_time(job.end_s - job.start_s)});
+}
+
+}  // namespace
+
+OperationsView::OperationsView(Workspace& workspace)
+    : PartView(workspace, "operations", read_operations),
+      colouring_(named_combo("colour by", {"tenant", "wait", "size", "outcome"})) {
+  const Plot::Options upper{.has_x_labels = false, .left_margin = 4 * fontMetrics().height()};
+  gantt_ = new Gantt("jobs plot", upper);
+  utilization_ = new LinePlot("utilization plot", upper);
+  down_ = new LinePlot("down plot", upper);
+  queue_ = new LinePlot("queue plot", {.left_margin = upper.left_margin});
+  gantt_->setMinimumHeight(12 * fontMetrics().height());
+  add_control("Colour by", colouring_);
+  connect(colouring_, &QComboBox::currentIndexChanged, this, [this] { present_again(); });
+  QFrame* card = card_of({legend_});
+  for (const auto& [plot, stretch] :
+       std::initializer_list<std::pair<Plot*, int>>{{gantt_, 30}, {utilization_, 10}, {down_, 8}, {queue_, 13}}) {
+    if (plot != gantt_) plot->link_to(*gantt_);
+    static_cast<QBoxLayout*>(card->layout())->addWidget(plot, stretch);
+  }
+  body()->addWidget(figures_);
+  body()->addWidget(card, 1);
+}
+
+std::pair<QString, QString> OperationsView::excuse(const Result& result, const Operations* part) const {
+  if (!result.has("jobs.csv"))
+    return {"This result has no record of its jobs",
+            "It was written without jobs.csv. Run the design again to see its queue and its failures."};
+  if (part != nullptr && part->jobs.empty())
+    return {"No job ran", "Give the scenario jobs, or a job log under scheduler.job_log."};
+  return {};
+}
+
+QString OperationsView::present() {
+  const Operations& operations = *part();
+  const Result& result = *design().result;
+  const auto said = [&](const char* key) { return spoken(key, result.figure(key)); };
+  figures_->set_figures({{"Jobs", qt(core::grouped(core::count_of(operations.jobs)))},
+                         {"Utilization", said("cluster.utilization")},
+                         {"Median wait", said("operations.wait_s.p50")},
+                         {"Wait, p95", said("operations.wait_s.p95")},
+                         {"Goodput", said("operations.goodput")},
+                         {"Failures", qt(core::grouped(core::count_of(operations.failures)))}});
+  const Axis time{"Time since the start", "time_s", {0, std::max(operations.duration_s, 1e-3)}};
+  show_jobs(time);
+  show_series(time);
+  return counted(operations.nodes, "node") + " over " + spoken_time(operations.duration_s);
+}
+
+void OperationsView::show_jobs(const Axis& time) {
+  const auto operations = part();
+  Colouring colouring = colouring_of(*operations, colouring_->currentText());
+  Gantt::Content content{
+      .label_of = [operations](int id) { return id < 0 ? "down" : cell_text(operations->jobs[id].name); },
+      .tip_of = [operations](int id) { return operations_tip(*operations, id); }};
+  content.blocks.reserve(operations->stays.size() + operations->failures.size());
+  // A node's row is centred on its number.
+  for (const Operations::Stay& stay : operations->stays)
+    content.blocks.push_back({stay.start_s, stay.end_s, static_cast<float>(stay.first_node - 0.5),
+                              static_cast<float>(stay.last_node + 0.5), stay.share, colouring.by_job[stay.job],
+                              stay.job});
+  for (int number = 0; number < core::count_of(operations->failures); ++number) {
+    const Operations::Failure& failure = operations->failures[number];
+    const auto row = static_cast<float>(failure.node);
+    content.crosses.push_back({failure.time_s, std::max(0.0, operations->nodes * 0.02 - 0.5), -number - 1});
+    if (failure.node < 0) continue;
+    content.crosses.back().y = row;
+    if (failure.repaired_s > failure.time_s)
+      content.blocks.push_back(
+          {failure.time_s, failure.repaired_s, row - 0.5F, row + 0.5F, 1, theme().bad.rgb(), -number - 1});
+  }
+  if (!operations->failures.empty())
+    colouring.legend.push_back({"failure, and its repair", theme().bad, Legend::Shape::cross});
+  legend_->set_entries(colouring.legend);
+  gantt_->set_axes(time, {"Jobs by node number", "", {-0.5, operations->nodes - 0.5}, Axis::Kind::whole});
+  gantt_->set_content(std::move(content));
+}
+
+void OperationsView::show_series(const Axis& time) {
+  const auto operations = part();
+  const auto show = [&](LinePlot* plot, Axis axis, const char* column, const QColor& colour, double factor) {
+    const std::vector<LinePlot::Line> lines{
+        {axis.title, colour, operations->times, operations->queue.at(column), operations, 0, factor, true}};
+    axis.range = {0, 1.06 * std::max(1.0, LinePlot::range_of(lines).high)};
+    plot->set_axes(time, axis);
+    plot->set_lines(lines);
+  };
+  const QColor own = theme().design(design().colour);
+  show(utilization_, {"Utilization", "utilization"}, "busy_gpus", own, 1 / operations->gpus);
+  show(down_, {"Out of service", "down_gpus", {}, Axis::Kind::whole}, "down_gpus", theme().bad, 1);
+  show(queue_, {"Queue", "waiting_jobs", {}, Axis::Kind::whole}, "waiting_jobs", own, 1);
+  down_->setVisible(!operations->failures.empty());
+}
+
+std::string OperationsView::csv() const {
+  const Operations& operations = *part();
+  QStringList header{"time_s"};
+  for (const auto& [name, values] : operations.queue) header.push_back(name);
+  std::string csv = csv_row(header);
+  for (std::size_t row = 0; row + 1 < operations.times.size(); ++row) {
+    csv += exact(operations.times[row]).toStdString();
+    for (const auto& [name, values] : operations.queue) csv += "," + exact(values[row]).toStdString();
+    csv += "\n";
+  }
+  return csv;
+}
+
+}  // namespace racktwin::gui

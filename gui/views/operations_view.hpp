@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QComboBox>
+#include <QString>
+#include <string>
+#include <utility>
+
+#include "gui/data/operations.hpp"
+#include "gui/views/result_parts.hpp"
+#include "gui/widgets/gantt.hpp"
+#include "gui/widgets/legend.hpp"
+#include "gui/widgets/line_plot.hpp"
+#include "gui/widgets/pieces.hpp"
+
+namespace racktwin::gui {
+
+/// The selected design's jobs over nodes and time, with the queue, the utilization and the failures.
+class OperationsView : public PartView<Operations> {
+ public:
+  explicit OperationsView(Workspace& workspace);
+
+  [[nodiscard]] std::string csv() const override;
+
+ protected:
+  [[nodiscard]] std::pair<QString, QString> excuse(const Result& result, const Operations* part) const override;
+  QString present() override;
+
+ private:
+  void show_jobs(const Axis& time);
+  void show_series(const Axis& time);
+
+  QComboBox* colouring_;
+  FigureStrip* figures_ = new FigureStrip;
+  Legend* legend_ = new Legend;
+  Gantt* gantt_;
+  LinePlot* utilization_;
+  LinePlot* down_;
+  LinePlot* queue_;
+};
+
+}  // namespace racktwin::gui

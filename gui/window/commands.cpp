@@ -1,0 +1,171 @@
+#include "gui/window/commands.hpp"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QFontDatabase>
+#include <QMessageBox>
+#include <QObject>
+#include <QPlainTextEdit>
+#include <QRegularExpression>
+#include <QUrl>
+#include <QVBoxLayout>
+#include <memory>
+#include <vector>
+
+#include "core/file.hpp"
+#include "gui/widgets/pieces.hpp"
+#include "gui/window/study_dialog.hpp"
+
+namespace racktwin::gui {
+namespace {
+
+QString file_name_for(QString name) { return name.replace(QRegularExpression(R"([^\w.-]+)"), "-"); }
+
+}  // namespace
+
+QStringList Commands::choose_files(const QString& title, const QString& filter) const {
+  QStringList files = QFileDialog::getOpenFileNames(window_, title, last_folder_, filter + ";;All files (*)");
+  if (!files.isEmpty()) last_folder_ = QFileInfo(files.front()).absolutePath();
+  return files;
+}
+
+QString Commands::choose_folder() const {
+  return QFileDialog::getExistingDirectory(window_, "Open a result, sweep or plan", last_folder_);
+}
+
+QString Commands::choose_target(const QString& title, const QString& name, const QString& suffix) const {
+  QFileDialog dialog(window_, title, last_folder_,
+                     suffix.isEmpty()   ? ""
+                     : suffix == "yaml" ? "Scenarios (*.yaml *.yml)"
+                                        : suffix.toUpper() + " (*." + suffix + ")");
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(suffix);
+  dialog.selectFile(file_name_for(name) + (suffix.isEmpty() ? "" : "." + suffix));
+  if (dialog.exec() != QDialog::Accepted) return {};
+  last_folder_ = QFileInfo(dialog.selectedFiles().front()).absolutePath();
+  return dialog.selectedFiles().front();
+}
+
+QString Commands::save(int id, bool asks_for_name) {
+  const Design design = *workspace_.find(id);
+  QString file =
+      design.path.isEmpty() || asks_for_name ? choose_target("Save the scenario", design.name, "yaml") : design.path;
+  if (file.isEmpty()) return file;
+  workspace_.save(id, file);
+  wrote(file);
+  return file;
+}
+
+bool Commands::may_discard(int id) {
+  const Design* design = workspace_.find(id);
+  if (design == nullptr || !design->is_modified()) return true;
+  QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "Save the changes to " + design->name + "?",
+                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+  box.setTextFormat(Qt::PlainText);
+  box.setDefaultButton(QMessageBox::Save);
+  const int answer = box.exec();
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && !save(id, false).isEmpty());
+}
+
+void Commands::export_view(View& view, const QString& suffix) {
+  const QString file = choose_target("Export the view", view.objectName(), suffix);
+  if (file.isEmpty()) return;
+  if (!view.has_content()) throw core::ValueError("this view has nothing to export");
+  QBuffer image;
+  if (suffix == "png") view.as_image().save(&image, "PNG");
+  core::write_file(file.toStdString(),
+                   suffix == "csv" ? view.csv() : (suffix == "svg" ? view.as_svg() : image.data()).toStdString());
+  wrote(file);
+}
+
+void Commands::export_report(bool of_the_sweep) {
+  const QString file = choose_target("Export the report", "report", "html");
+  if (file.isEmpty()) return;
+  const auto designs = std::make_shared<const std::vector<Shown>>(workspace_.compared());
+  QStringList folders;
+  for (const Shown& design : *designs) folders.push_back(design.result->folder);
+  if (of_the_sweep) folders = QStringList{QFileInfo(studies_.sweep()->file).absolutePath()};
+  workspace_.runner.start({QStringList{"report", "--html", file} + folders, "Writing the report", designs},
+                          [this, file](const Outcome& outcome) {
+                            if (outcome.has_result())
+                              workspace_.notified({Notice::Kind::note, "Wrote " + file, "Open it",
+                                                   [file] { QDesktopServices::openUrl(QUrl::fromLocalFile(file)); }});
+                            if (!outcome.has_result() && !outcome.was_cancelled)
+                              workspace_.complain("The report was not written: " + outcome.errors);
+                          });
+}
+
+void Commands::export_result() {
+  const Shown design = workspace_.selection().front();
+  const QString folder = choose_target("Name a new folder for the result", design.name + ".result", "");
+  if (folder.isEmpty()) return;
+  workspace_.runner.load<QString>(
+      window_,
+      [design, folder] {
+        store_result(*design.result, folder);
+        return QString(folder);
+      },
+      [this](const std::shared_ptr<const QString>& stored) { wrote(*stored); },
+      [this](const QString& fault) { workspace_.complain(fault); });
+}
+
+void Commands::start_study(bool is_plan) { StudyDialog(studies_, *workspace_.selected(), is_plan, window_).exec(); }
+
+void Commands::fit() {
+  const Design design = *workspace_.selected();
+  const QStringList files = choose_files("Measurements of " + design.name, "Logs and tables (*.csv *.log *.txt *.out)");
+  const QString profile = files.isEmpty() ? "" : choose_target("Save the profile", design.name + ".profile", "yaml");
+  if (!profile.isEmpty()) studies_.fit(design, files, profile);
+}
+
+QString Commands::command_line(const View& view) const {
+  if (view.objectName() == "sweep" && studies_.sweep())
+    return shell_line(
+        {"racktwin", "report", QFileInfo(studies_.sweep()->file).absolutePath(), "--html", "report.html"});
+  const bool compares = view.objectName() == "compare" && workspace_.compared().size() > 1;
+  const std::vector<Shown> designs = compares ? workspace_.compared() : std::vector<Shown>{{workspace_.selected()->id}};
+  QStringList lines;
+  QStringList folders;
+  for (const Shown& shown : designs) {
+    const Design& design = *workspace_.find(shown.id);
+    if (compares && !shown.result->scratch && !shown.is_stale) {
+      folders.push_back(shown.result->folder);
+      continue;
+    }
+    folders.push_back(QDir::current().filePath(file_name_for(design.name) + ".result"));
+    if (design.origin.isEmpty())
+      throw core::ValueError(design.name.toStdString() + " has no file to name in a command; save it first");
+    lines.push_back("(" + command_for(design, "run", {"--out", folders.back()}) + ")");
+  }
+  if (compares) lines.push_back(shell_line(QStringList{"racktwin", "compare"} + folders));
+  return lines.join('\n');
+}
+
+void Commands::show_command(const View& view) {
+  const QString command = command_line(view);
+  QDialog dialog(window_);
+  dialog.setWindowTitle("Command line");
+  auto* text = new QPlainTextEdit;
+  text->setObjectName("command text");
+  text->setPlainText(command);
+  text->setReadOnly(true);
+  text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Close);
+  buttons->button(QDialogButtonBox::Ok)->setText("Copy");
+  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  auto* column = new QVBoxLayout(&dialog);
+  column->addWidget(plain_label("The same from a shell, with unsaved changes as --set", Tone::plain, 1, true));
+  column->addWidget(card_of({text}));
+  column->addWidget(buttons);
+  dialog.resize(760, 300);
+  if (dialog.exec() == QDialog::Accepted) QApplication::clipboard()->setText(command);
+}
+
+}  // namespace racktwin::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QDir>
+#include <QString>
+#include <QStringList>
+#include <QWidget>
+
+#include "gui/data/studies.hpp"
+#include "gui/views/view.hpp"
+
+namespace racktwin::gui {
+
+/// What the menus do that needs a question answered first. Faults are thrown.
+class Commands {
+ public:
+  Commands(QWidget* window, Workspace& workspace, Studies& studies)
+      : window_(window), workspace_(workspace), studies_(studies) {}
+
+  [[nodiscard]] QStringList choose_files(const QString& title, const QString& filter) const;
+  [[nodiscard]] QString choose_folder() const;
+
+  /// Returns the file, or nothing if the user declined to name one.
+  QString save(int id, bool asks_for_name);
+  /// Offers to save the design's changes. False if the user wants to keep it open.
+  [[nodiscard]] bool may_discard(int id);
+
+  void export_view(View& view, const QString& suffix);
+  void export_report(bool of_the_sweep);
+  void export_result();
+
+  void start_study(bool is_plan);
+  void fit();
+  void show_command(const View& view);
+
+  Signal<const QString&> wrote;
+
+ private:
+  [[nodiscard]] QString choose_target(const QString& title, const QString& name, const QString& suffix) const;
+  [[nodiscard]] QString command_line(const View& view) const;
+
+  QWidget* window_;
+  Workspace& workspace_;
+  Studies& studies_;
+  mutable QString last_folder_ = QDir::currentPath();
+};
+
+}  // namespace racktwin::gui

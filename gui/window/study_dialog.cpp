@@ -1,0 +1,173 @@
+#include "gui/window/study_dialog.hpp"
+
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QString>
+#include <QStringList>
+#include <QVBoxLayout>
+
+#include "core/catalog.hpp"
+#include "gui/data/fields.hpp"
+#include "gui/data/wording.hpp"
+#include "gui/editor/yaml_editor.hpp"
+#include "gui/widgets/pieces.hpp"
+
+namespace racktwin::gui {
+namespace {
+
+constexpr int axis_rows = 4;
+
+QString unused_folder(const Design& design, const QString& kind) {
+  const QDir beside = design.path.isEmpty() ? QDir::current() : QFileInfo(design.path).dir();
+  const QString stem = QString(design.name).replace(QRegularExpression(R"([^\w.-]+)"), "-") + "." + kind;
+  QString name = stem;
+  for (int number = 2; beside.exists(name); ++number) name = stem + QString("-%1").arg(number);
+  return beside.filePath(name);
+}
+
+}  // namespace
+
+StudyDialog::StudyDialog(Studies& studies, Design design, bool is_plan, QWidget* parent)
+    : QDialog(parent),
+      studies_(studies),
+      design_(std::move(design)),
+      is_plan_(is_plan),
+      note_(plain_label("", Tone::muted, 0.92)) {
+  const core::Node document =
+      core::resolve_extends(core::parse_document(design_.text.toStdString(), design_.origin.toStdString()));
+  const core::Node* block = document.find(is_plan ? "plan" : "sweep");
+  has_block_ = block != nullptr;
+  setWindowTitle(is_plan ? "New plan" : "New sweep");
+  setMinimumWidth(46 * fontMetrics().height());
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(18, 16, 18, 14);
+  column->setSpacing(10);
+  column->addWidget(plain_label((is_plan ? "Plan from " : "Sweep ") + design_.name, Tone::plain, 1.3, true));
+  QLabel* help = plain_label(
+      is_plan      ? "Every combination of the choices is simulated. Those that keep the limits are ranked."
+      : has_block_ ? "The scenario's own sweep block is run, together with any keys that you add here."
+                   : "Every combination is run. Write values as 1,2,4 or as a range, such as 8..64:8 or 8..512:x2.",
+      Tone::muted);
+  column->addWidget(help);
+  is_plan ? column->addWidget(make_goals(block), 1) : column->addLayout(make_axes(block));
+  column->addLayout(make_folder_row());
+  note_->setObjectName("study note");
+  note_->setWordWrap(true);
+  note_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  note_->setAlignment(Qt::AlignTop);
+  note_->setFixedHeight(4 * fontMetrics().height());
+  column->addWidget(note_);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Ok)->setText("Start");
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  column->addWidget(buttons);
+  show_command();
+}
+
+QLayout* StudyDialog::make_axes(const core::Node* block) {
+  QStringList keys{""};
+  for (const FieldGroup& group : common_fields()) {
+    for (const auto& [label, field] : group.fields) keys.push_back(field.key);
+  }
+  keys.removeAll("name");
+  auto* grid = new QGridLayout;
+  grid->addWidget(plain_label("Key", Tone::plain, 1, true), 0, 0);
+  grid->addWidget(plain_label("Values", Tone::plain, 1, true), 0, 1);
+  for (int row = 1; row <= axis_rows; ++row) {
+    QComboBox* key = named_combo(QString("key %1").arg(row), keys);
+    auto* values = new QLineEdit;
+    key->setEditable(true);
+    values->setObjectName(QString("values %1").arg(row));
+    axes_.emplace_back(key, values);
+    grid->addWidget(key, row, 0);
+    grid->addWidget(values, row, 1);
+    if (row == 1 && block == nullptr) {
+      key->setCurrentText("fabric.oversubscription");
+      values->setText("1,2,4");
+    }
+    connect(values, &QLineEdit::textChanged, this, [this] { show_command(); });
+    connect(key, &QComboBox::currentTextChanged, this, [this, values](const QString& text) {
+      const Field field = field_at(text).value_or(Field{});
+      values->setPlaceholderText(field.choices.isEmpty() ? field.help : field.choices.join(','));
+      show_command();
+    });
+  }
+  return grid;
+}
+
+QWidget* StudyDialog::make_goals(const core::Node* block) {
+  auto* editor = new YamlEditor;
+  editor->setObjectName("goals");
+  editor->setDocument(editor->make_document());
+  editor->setPlainText(
+      block != nullptr
+          ? qt(core::to_yaml(*block))
+          : "choices:\n  gpu: [h100-sxm-80gb, b200-sxm-180gb]\n  nodes: [64, 128, 256]\n  oversubscription: [1, 3]\n"
+            "limits:              # also budget, racks and carbon\n  deadline: 120 days\n  power: 3 MW\n"
+            "minimize: cost       # or time, energy, carbon\n");
+  editor->setMinimumHeight(15 * fontMetrics().height());
+  connect(editor, &QPlainTextEdit::textChanged, this, [this] { show_command(); });
+  goals_ = editor;
+  return card_of({editor});
+}
+
+QLayout* StudyDialog::make_folder_row() {
+  folder_->setObjectName("study folder");
+  folder_->setText(unused_folder(design_, is_plan_ ? "plan" : "sweep"));
+  connect(folder_, &QLineEdit::textChanged, this, [this] { show_command(); });
+  auto* browse = new QPushButton("Choose…");
+  browse->setAutoDefault(false);
+  connect(browse, &QPushButton::clicked, this, [this] {
+    if (const QString chosen = QFileDialog::getExistingDirectory(this, "Folder for the results"); !chosen.isEmpty())
+      folder_->setText(chosen);
+  });
+  auto* row = new QHBoxLayout;
+  row->addWidget(plain_label("Results go to", Tone::muted));
+  row->addWidget(folder_, 1);
+  row->addWidget(browse);
+  return row;
+}
+
+StudyRequest StudyDialog::request() const {
+  StudyRequest request{
+      .is_plan = is_plan_, .goals = is_plan_ ? goals_->toPlainText() : "", .folder = folder_->text().trimmed()};
+  for (const auto& [key, values] : axes_) {
+    const QString name = key->currentText().trimmed();
+    if (name.isEmpty() != values->text().trimmed().isEmpty())
+      throw core::ValueError("Each row needs both a key and its values.");
+    if (!name.isEmpty()) request.varied.push_back(name + "=" + values->text().trimmed());
+  }
+  if (!is_plan_ && !has_block_ && request.varied.isEmpty()) throw core::ValueError("Choose a key to vary.");
+  if (request.folder.isEmpty()) throw core::ValueError("Name a folder for the results.");
+  return request;
+}
+
+void StudyDialog::show_command() {
+  set_tone(note_, Tone::muted);
+  try {
+    const StudyRequest asked = request();
+    note_->setText(design_.origin.isEmpty() ? ""
+                                            : command_for(asked.applied_to(design_), asked.command(), asked.options()));
+  } catch (const std::exception& error) {
+    note_->setText(error.what());
+  }
+}
+
+void StudyDialog::accept() {
+  try {
+    studies_.start(design_, request());
+    QDialog::accept();
+  } catch (const std::exception& error) {
+    note_->setText(error.what());
+    set_tone(note_, Tone::bad);
+  }
+}
+
+}  // namespace racktwin::gui
