@@ -42,6 +42,15 @@ void read_in_stretches(const std::string& file, const std::function<void(const c
 std::vector<double> numbers_in(const core::Table& table, int column) {
   std::vector<double> numbers;
   numbers.reserve(table.rows.size());
+  // As racktwin writes them. Only a column that a spreadsheet has respelled needs the slower reading below.
+  for (std::size_t row = 0; table.separator == ',' && row < table.rows.size(); ++row) {
+    const std::string& cell = table.rows[row].at(column);
+    const std::optional<double> number = cell.empty() ? absent : core::to_number(cell);
+    if (!number) break;
+    numbers.push_back(*number);
+  }
+  if (numbers.size() == table.rows.size()) return numbers;
+  numbers.clear();
   for (const auto& number : table.numbers(column)) numbers.push_back(number.value_or(absent));
   return numbers;
 }

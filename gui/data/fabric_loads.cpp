@@ -3,6 +3,7 @@
 #include <QHash>
 #include <algorithm>
 #include <array>
+#include <future>
 #include <map>
 #include <set>
 #include <string>
@@ -24,39 +25,40 @@ constexpr std::size_t most_periods = 24;
 /// and "the pod of leaf-0 -> cores".
 class CableFinder {
  public:
-  explicit CableFinder(const Wiring& wiring) : wiring_(wiring) {
+  explicit CableFinder(const Wiring& wiring) : wiring_(wiring), turns_(wiring.cables.size()) {
     for (int device = 0; device < core::count_of(wiring.devices); ++device)
-      devices_.insert(wiring.devices[device].name, device);
+      devices_.emplace(wiring.devices[device].name, device);
   }
 
-  /// Parallel cables have one name; each call for it takes the next.
-  std::vector<int> cables_of(const QString& name) {
-    const QStringList ends = name.split(" -> ");
-    if (ends.size() != 2) return {};
-    const int turn = turns_[name]++;
-    auto found = upwards(ends[0], ends[1], turn);
-    return found.empty() ? upwards(ends[1], ends[0], turn) : found;
+  std::vector<int> cables_of(QStringView name) {
+    const auto arrow = name.indexOf(u" -> ");
+    if (arrow < 0) return {};
+    auto found = upwards(name.left(arrow), name.mid(arrow + 4), 0);
+    return found.empty() ? upwards(name.mid(arrow + 4), name.left(arrow), 1) : found;
   }
 
  private:
-  std::vector<int> upwards(const QString& lower, const QString& upper, int turn) {
+  std::vector<int> upwards(QStringView lower, QStringView upper, int direction) {
     if (const auto nic = lower.lastIndexOf(u" nic "); nic > 0 && devices_.contains(lower.left(nic))) {
       const auto& up = wiring_.devices[devices_.value(lower.left(nic))].up;
       const int rail = lower.mid(nic + 5).toInt();
       return rail >= 0 && rail < core::count_of(up) ? std::vector{up[rail]} : std::vector<int>{};
     }
-    const QString pod = "the pod of ";
+    const QStringView pod = u"the pod of ";
     const int device = devices_.value(lower.startsWith(pod) ? lower.mid(pod.size()) : lower, -1);
     if (device < 0) return {};
     if (const int target = devices_.value(upper, -1); target >= 0) {
+      // Parallel cables have one name; each link of that name takes the next.
       auto parallel = wiring_.devices[device].up;
       std::erase_if(parallel, [&](int cable) {
         return wiring_.cables[cable].upper != target || wiring_.cables[cable].gigabits == 0;
       });
-      return parallel.empty() ? parallel : std::vector{parallel[turn % parallel.size()]};
+      return parallel.empty() ? parallel
+                              : std::vector{parallel[turns_[parallel.front()].at(direction)++ % parallel.size()]};
     }
     if (!lower.startsWith(pod)) return upper.contains(u" nic ") ? std::vector<int>{} : wiring_.devices[device].up;
-    const auto row = std::ranges::find(wiring_.rows, upper.chopped(1), &Wiring::Row::kind);
+    const auto row =
+        std::ranges::find_if(wiring_.rows, [&](const Wiring::Row& each) { return each.kind + "s" == upper; });
     return leaving_pod(device, row == wiring_.rows.end() ? core::count_of(wiring_.rows) - 1
                                                          : static_cast<int>(row - wiring_.rows.begin()));
   }
@@ -74,15 +76,15 @@ class CableFinder {
   }
 
   const Wiring& wiring_;
-  QHash<QString, int> devices_;
-  QHash<QString, int> turns_;
+  QHash<QStringView, int> devices_;
+  std::vector<std::array<int, 2>> turns_;
   std::map<int, std::vector<int>> parts_;
 };
 
-/// Fills in the links, and returns the loads of each job.
+/// Fills in the links without their cables, and returns the loads of each job.
 std::vector<std::vector<FabricLoads::Load>> read_loads(const Result& result, FabricLoads& fabric) {
   std::vector<std::vector<FabricLoads::Load>> by_job;
-  CableFinder finder(fabric.wiring);
+
   Labels jobs;
   Labels traffic;
   std::unordered_map<std::string, int> links;
@@ -102,12 +104,7 @@ std::vector<std::vector<FabricLoads::Load>> read_loads(const Result& result, Fab
       const std::string key =
           id >= 0 ? row.at(id) : row.at(name) + "/" + std::to_string(repeats[{job, row.at(name)}]++);
       const auto [link, is_new] = links.try_emplace(key, core::count_of(fabric.links));
-      if (is_new)
-        fabric.links.push_back(
-            {cell_text(row.at(name)), qt(row.at(tier)), capacities[i], finder.cables_of(cell_text(row.at(name)))});
-      if (fabric.links[link->second].cables.empty())
-        throw core::InputError({table.file, row.line},
-                               "the scenario's fabric has no link '" + row.at(name) + "'; run the scenario again");
+      if (is_new) fabric.links.push_back({cell_text(row.at(name)), qt(row.at(tier)), capacities[i]});
       by_job.resize(jobs.all().size());
       by_job[job].push_back({link->second, rates[i], 0, job, traffic.number_of(row.at(cause))});
     }
@@ -166,9 +163,18 @@ FabricLoads::Period period_of(const FabricLoads& fabric, const std::vector<int>&
 }  // namespace
 
 FabricLoads read_fabric(const Result& result) {
-  FabricLoads fabric{read_wiring(result)};
+  FabricLoads fabric;
+  auto reading = std::async(std::launch::async, [&] { return read_loads(result, fabric); });
+  fabric.wiring = read_wiring(result);
   fabric.pod_starts = fabric.wiring.pod_starts();
-  const auto by_job = read_loads(result, fabric);
+  const auto by_job = reading.get();
+  CableFinder finder(fabric.wiring);
+  for (FabricLoads::Link& link : fabric.links) {
+    link.cables = finder.cables_of(link.name);
+    if (link.cables.empty())
+      throw core::InputError({result.file("links.csv")}, "the scenario's fabric has no link '" +
+                                                             link.name.toStdString() + "'; run the scenario again");
+  }
   for (const auto& jobs : concurrent_jobs(result, fabric.jobs))
     fabric.periods.push_back(period_of(fabric, jobs, by_job));
   if (fabric.periods.empty()) fabric.periods.push_back(period_of(fabric, {}, by_job));

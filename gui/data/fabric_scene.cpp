@@ -12,6 +12,8 @@
 namespace racktwin::gui {
 namespace {
 
+constexpr int most_bundles = 512;
+
 /// Loads are numbered from the hottest.
 int hotter(int one, int other) { return one < 0 || (other >= 0 && other < one) ? other : one; }
 
@@ -78,6 +80,9 @@ FabricScene scene_of(const Wiring& wiring, const FabricLoads::Period& period, No
   for (int row = 0; row < core::count_of(rows); ++row) {
     scene.shown.push_back(core::count_of(rows[row]));
     scene.group.push_back(group_size(wiring, rows[row], row == 0 ? wiring.rack_nodes : 1, characters));
+    // Every switch of a tier may be cabled to every one below, and more lines than this are only a blur.
+    const int below = row < 2 ? 1 : core::divide_up(scene.shown[row - 1], scene.group[row - 1]);
+    while (below * core::divide_up(scene.shown[row], scene.group[row]) > most_bundles) scene.group[row] *= 2;
     add_row(scene, wiring, rows[row], row, box_of);
   }
   double ports = 0;

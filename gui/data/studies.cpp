@@ -129,7 +129,12 @@ void Studies::add_row(int row) {
         added_.erase(row);
         if (!outcome.has_result()) return workspace_.complain(outcome.errors);
         workspace_.attempt([&] {
-          const std::string name = QString("#%1 %2").arg(row + 1).arg(sweep->describe(row)).toStdString();
+          // Where the values would make a long name, the comparison lists them anyway.
+          const QString values = sweep->describe(row);
+          const std::string name = (values.size() <= 30 && !values.isEmpty()
+                                        ? values
+                                        : QFileInfo(sweep->file).dir().dirName() + QString(" row %1").arg(row + 1))
+                                       .toStdString();
           added_[row] = workspace_.add_text(qt(set_in_yaml(outcome.output.toStdString(), "name", name)), "");
         });
         changed();

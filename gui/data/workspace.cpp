@@ -169,21 +169,20 @@ int Workspace::add_text(const QString& text, const QString& origin) {
 
 void Workspace::open_examples() {
   const QString file = qt(core::catalog::data_folder()) + "/llama3-70b.yaml";
-  const std::string base = read_scenario_text(file).first.toStdString();
+  const std::string base =
+      set_in_yaml(read_scenario_text(file).first.toStdString(), "facility.grid.price", "time-of-use");
   const std::vector<std::vector<std::pair<std::string, std::string>>> variants{
       {{"name", "h100"}},
       {{"name", "h100-nordic"},
        {"cluster.power_cap", "500 W"},
        {"facility.weather", "lulea"},
-       {"facility.grid.carbon", "europe-north2"},
-       {"facility.grid.price", "0.06 USD/kWh"}},
+       {"facility.grid.carbon", "europe-north2"}},
       {{"name", "h100-desert"},
        {"fabric.oversubscription", "3:1"},
        {"fabric.technology", "roce"},
        {"facility.cooling", "air-chiller"},
        {"facility.weather", "phoenix"},
-       {"facility.grid.carbon", "us-west4"},
-       {"facility.grid.price", "time-of-use"}},
+       {"facility.grid.carbon", "us-west4"}},
       {{"name", "b200"}, {"cluster.node", "dgx-b200"}}};
   const int first = last_id_ + 1;
   for (const auto& changes : variants) {
@@ -249,16 +248,18 @@ void Workspace::check(int id) {
   Draft draft;
   if (design == nullptr || !attempt([&] { draft = draft_of(*design); })) return;
   runner.cancel(design->check);
-  design->check = runner.start({QStringList{"check"} + draft.arguments, "", draft.file},
-                               [this, id, path = draft.path, text = design->text](const Outcome& outcome) {
-                                 Design* checked = change(id);
-                                 if (checked == nullptr || checked->text != text || outcome.was_cancelled) return;
-                                 checked->problems = parse_problems(outcome.errors, path);
-                                 if (outcome.status == 0) rename(*checked, own_name(*checked));
-                                 if (outcome.status == 0 && runs_on_edit_ && (!checked->result || checked->is_stale()))
-                                   run(id);
-                                 changed();
-                               });
+  design->check = runner.start(
+      {QStringList{"check"} + draft.arguments, "", draft.file},
+      [this, id, path = draft.path, text = design->text](const Outcome& outcome) {
+        Design* checked = change(id);
+        if (checked == nullptr || checked->text != text || outcome.was_cancelled) return;
+        checked->problems = parse_problems(outcome.errors, path);
+        if (outcome.status == 0) rename(*checked, own_name(*checked));
+        // A run under way is of an earlier text.
+        if (outcome.status == 0 && runs_on_edit_ && (!checked->result || checked->is_stale() || checked->run != 0))
+          run(id);
+        changed();
+      });
 }
 
 void Workspace::run(int id) {

@@ -172,12 +172,14 @@ void CompareView::arrange() {
   columns_->setStretch(0, is_beside ? table_width : 0);
   columns_->setStretch(1, is_beside ? std::min(width() - table_width - 50, table_width) : 0);
   int place = 0;
+  int charts_height = 0;
   for (const Chart& chart : stacks_) {
     charts_->removeWidget(chart.card);
     const bool is_hidden = chart.card->isHidden();
     charts_->addWidget(chart.card, is_beside ? place : place / 2, is_beside ? 0 : place % 2);
     chart.card->setVisible(!is_hidden);
     place += is_hidden ? 0 : 1;
+    charts_height += is_hidden ? 0 : chart.bars->maximumHeight() + 4 * fontMetrics().height();
   }
   charts_->setColumnStretch(0, 1);
   charts_->setColumnStretch(1, is_beside ? 0 : 1);
@@ -186,7 +188,7 @@ void CompareView::arrange() {
   // The memory goes under the shorter column.
   const bool is_hidden = memory_.card->isHidden();
   for (QVBoxLayout* column : {left_, right_}) column->removeWidget(memory_.card);
-  (is_beside && table_->height() < charts_->sizeHint().height() ? left_ : right_)->insertWidget(1, memory_.card);
+  (is_beside && table_->height() < charts_height ? left_ : right_)->insertWidget(1, memory_.card);
   memory_.card->setVisible(!is_hidden);
 }
 

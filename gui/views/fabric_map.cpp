@@ -32,8 +32,10 @@ void FabricMap::set_fabric(std::shared_ptr<const FabricLoads> fabric, int period
 void FabricMap::look_at(NodeRange nodes) {
   nodes_.count = std::clamp(nodes.count, 1, fabric_->wiring.nodes());
   nodes_.first = std::clamp(nodes.first, 0, fabric_->wiring.nodes() - nodes_.count);
-  scene_ = scene_of(fabric_->wiring, period(), nodes_,
-                    tree_area().width() / QFontMetricsF(font_of(0.86)).horizontalAdvance('0'));
+  line_ = fontMetrics().height();
+  tree_ = QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("2,048 nodes") + 26, 2.8 * line_, -2, -4.4 * line_);
+  scene_ =
+      scene_of(fabric_->wiring, period(), nodes_, tree_.width() / QFontMetricsF(font_of(0.86)).horizontalAdvance('0'));
   hovered_ = -1;
   update();
 }
@@ -46,27 +48,18 @@ void FabricMap::show_load(int load) {
   look_at(nodes_under(fabric_->wiring, lower_ends));
 }
 
-QRectF FabricMap::tree_area() const {
-  const double line = fontMetrics().height();
-  return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("2,048 nodes") + 26, 2.8 * line, -2, -4.4 * line);
-}
-
-QRectF FabricMap::strip_area() const {
-  const double line = fontMetrics().height();
-  return {tree_area().left(), height() - 2.6 * line, tree_area().width(), 1.2 * line};
-}
+QRectF FabricMap::strip_area() const { return {tree_.left(), height() - 2.6 * line_, tree_.width(), 1.2 * line_}; }
 
 QRectF FabricMap::place_of(const FabricScene::Box& box) const {
-  const QRectF area = tree_area();
-  const double line = fontMetrics().height();
-  const double tall = 2.1 * line;
+  const QRectF area = tree_;
+  const double tall = 2.1 * line_;
   const double top =
       area.bottom() - tall - box.row * (area.height() - tall) / std::max(1, core::count_of(scene_.shown) - 1);
   const double room = (box.right - box.left) * area.width();
   const double wide =
-      box.row == 0 && box.nic < 0 && scene_.has_ports ? room - 6 : std::min(room - (box.nic < 0 ? 3 : 2), 7 * line);
+      box.row == 0 && box.nic < 0 && scene_.has_ports ? room - 6 : std::min(room - (box.nic < 0 ? 3 : 2), 7 * line_);
   const double left = area.left() + box.left * area.width() + (room - wide) / 2;
-  return box.nic < 0 ? QRectF(left, top, wide, tall) : QRectF(left, top - 1.3 * line - 2, wide, 1.3 * line);
+  return box.nic < 0 ? QRectF(left, top, wide, tall) : QRectF(left, top - 1.3 * line_ - 2, wide, 1.3 * line_);
 }
 
 QLineF FabricMap::line_of(const FabricScene::Bundle& bundle) const {
@@ -92,37 +85,35 @@ void FabricMap::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void FabricMap::draw_scale(QPainter& painter) const {
-  const double line = fontMetrics().height();
   painter.setFont(font_of(1, true));
   const QString title = "Link load (% of capacity)";
   double left = painter.fontMetrics().horizontalAdvance(title);
-  draw_text(painter, {0, 2, left, line}, title, theme().text);
+  draw_text(painter, {0, 2, left, line_}, title, theme().text);
   painter.setFont(font_of(0.92));
   const auto write = [&](const QString& text, double before) {
     const double wide = painter.fontMetrics().horizontalAdvance(text);
-    draw_text(painter, {left + before, 2, wide, line}, text, theme().muted);
+    draw_text(painter, {left + before, 2, wide, line_}, text, theme().muted);
     left += before + wide + 6;
   };
   write("0", 18);
   for (int step = 0; step < 40; ++step, left += 3)
-    painter.fillRect(QRectF(left, line / 2 - 2, 3, 8), theme().heat(step / 39.0));
+    painter.fillRect(QRectF(left, line_ / 2 - 2, 3, 8), theme().heat(step / 39.0));
   write(QString::number(100 * full_heat_) + "%", 6);
   for (const auto& [text, pen] :
        {std::pair{"idle", QPen(theme().border, 2)}, {"dead", QPen(theme().bad, 2, Qt::DotLine)}}) {
     painter.setPen(pen);
-    painter.drawLine(QLineF(left + 14, line / 2 + 2, left + 32, line / 2 + 2));
+    painter.drawLine(QLineF(left + 14, line_ / 2 + 2, left + 32, line_ / 2 + 2));
     write(text, 38);
   }
   const QString hint = "Scroll to zoom, drag to pan, double-click a box to enter it";
   if (painter.fontMetrics().horizontalAdvance(hint) < width() - left - 20)
-    draw_text(painter, {left, 2, width() - left - 2, line}, hint, theme().muted, Qt::AlignRight);
+    draw_text(painter, {left, 2, width() - left - 2, line_}, hint, theme().muted, Qt::AlignRight);
 }
 
 void FabricMap::draw_rows(QPainter& painter) const {
   const Wiring& wiring = fabric_->wiring;
-  const double line = fontMetrics().height();
   for (int row = 0; row < core::count_of(scene_.shown); ++row) {
-    const QRectF box(0, place_of({row}).top(), tree_area().left() - 6, line);
+    const QRectF box(0, place_of({row}).top(), tree_.left() - 6, line_);
     const QString kind = wiring.rows[row].kind;
     const int group = scene_.group[row];
     const bool is_racks = row == 0 && group > 1 && wiring.rack_nodes > 1;
@@ -133,10 +124,10 @@ void FabricMap::draw_rows(QPainter& painter) const {
               theme().text);
     painter.setFont(font_of(0.86));
     if (group > 1)
-      draw_text(painter, box.translated(0, line),
+      draw_text(painter, box.translated(0, line_),
                 (is_racks ? counted(group / wiring.rack_nodes, "rack") : QString::number(group)) + " per box",
                 theme().muted);
-    if (row == 0 && scene_.has_ports) draw_text(painter, box.translated(0, -1.3 * line), "NIC ports", theme().muted);
+    if (row == 0 && scene_.has_ports) draw_text(painter, box.translated(0, -1.3 * line_), "NIC ports", theme().muted);
   }
 }
 
@@ -166,11 +157,8 @@ void FabricMap::draw_bundles(QPainter& painter) const {
       if (is_focus != draws_focus) continue;
       const int crowd = by_row[scene_.boxes[bundle.lower].row];
       const double opacity = is_focus ? 1 : has_focus ? 0.13 : crowd > 300 ? 0.5 : crowd > 80 ? 0.75 : 1;
-      const bool is_wide = is_focus || crowd <= 80;
-      QPen pen(faded(colour_of(bundle.load), opacity), is_wide ? 2 : 1);
-      pen.setCosmetic(!is_wide);
-      painter.setPen(pen);
-      if (bundle.dead < bundle.cables) painter.drawLine(line_of(bundle));
+      if (bundle.dead < bundle.cables)
+        draw_line(painter, line_of(bundle), faded(colour_of(bundle.load), opacity), is_focus || crowd <= 80);
       if (bundle.dead == 0) continue;
       painter.setPen(QPen(faded(theme().bad, has_focus && !is_focus ? 0.25 : 1), 1.4, Qt::DotLine));
       painter.drawLine(line_of(bundle));
@@ -293,25 +281,32 @@ void FabricMap::resizeEvent(QResizeEvent* /*event*/) {
   if (fabric_) look_at(nodes_);
 }
 
+int FabricMap::node_at(double x) const {
+  return nodes_.first +
+         std::clamp(static_cast<int>((x - tree_.left()) / tree_.width() * nodes_.count), 0, nodes_.count - 1);
+}
+
 /// In powers of two and at their multiples, which is where racks and pods end.
-void FabricMap::zoom(double share, bool is_inwards) {
+void FabricMap::zoom(int node, bool is_inwards) {
   const auto count = static_cast<unsigned>(nodes_.count);
   const int wanted = static_cast<int>(is_inwards ? std::max(1U, std::bit_floor(count - 1)) : std::bit_ceil(count + 1));
-  const int pointed = nodes_.first + std::clamp(static_cast<int>(share * nodes_.count), 0, nodes_.count - 1);
-  look_at({pointed / wanted * wanted, wanted});
+  look_at({node / wanted * wanted, wanted});
 }
 
 void FabricMap::wheelEvent(QWheelEvent* event) {
+  const bool keeps_aim = aim_ && (aim_->first - event->position()).manhattanLength() < 6 &&
+                         aim_->second >= nodes_.first && aim_->second < nodes_.first + nodes_.count;
+  if (!keeps_aim) aim_ = {event->position(), node_at(event->position().x())};
   wheel_ += event->angleDelta().y();
-  if (std::abs(wheel_) >= 120)
-    zoom((event->position().x() - tree_area().left()) / tree_area().width(), std::exchange(wheel_, 0) > 0);
+  if (std::abs(wheel_) >= 120) zoom(aim_->second, std::exchange(wheel_, 0) > 0);
 }
 
 void FabricMap::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   if (key == Qt::Key_Left || key == Qt::Key_Right)
     return look_at({nodes_.first + (key == Qt::Key_Left ? -1 : 1) * nodes_.count, nodes_.count});
-  if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) return zoom(0, key != Qt::Key_Minus);
+  if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
+    return zoom(nodes_.first, key != Qt::Key_Minus);
   if (key != Qt::Key_0 && key != Qt::Key_Home && key != Qt::Key_Escape) return event->ignore();
   picked_ = -1;
   look_at({0, fabric_->wiring.nodes()});
@@ -334,7 +329,7 @@ void FabricMap::mousePressEvent(QMouseEvent* event) {
 
 void FabricMap::mouseMoveEvent(QMouseEvent* event) {
   if (event->buttons().testFlag(Qt::LeftButton)) {
-    const double moved = (event->position().x() - grip_.x()) / tree_area().width();
+    const double moved = (event->position().x() - grip_.x()) / tree_.width();
     const int step = scene_.group.front();
     const double first = strip_area().contains(grip_) ? (event->position().x() - strip_area().left()) /
                                                                 strip_area().width() * fabric_->wiring.nodes() -

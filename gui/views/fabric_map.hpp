@@ -14,6 +14,8 @@
 #include <QStringList>
 #include <QWheelEvent>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "gui/data/fabric_scene.hpp"
 #include "gui/widgets/drawing.hpp"
@@ -48,7 +50,7 @@ class FabricMap : public Canvas {
 
  private:
   [[nodiscard]] const FabricLoads::Period& period() const { return fabric_->periods[period_]; }
-  [[nodiscard]] QRectF tree_area() const;
+
   [[nodiscard]] QRectF strip_area() const;
   [[nodiscard]] QLineF line_of(const FabricScene::Bundle& bundle) const;
   [[nodiscard]] QColor colour_of(int load) const;
@@ -56,7 +58,8 @@ class FabricMap : public Canvas {
   [[nodiscard]] int bundle_at(QPointF at) const;
   [[nodiscard]] QString name_of(const FabricScene::Box& box) const;
   [[nodiscard]] QStringList describe(int load) const;
-  void zoom(double share, bool is_inwards);
+  [[nodiscard]] int node_at(double x) const;
+  void zoom(int node, bool is_inwards);
   void draw_scale(QPainter& painter) const;
   void draw_rows(QPainter& painter) const;
   void draw_bundles(QPainter& painter) const;
@@ -68,9 +71,12 @@ class FabricMap : public Canvas {
   double full_heat_ = 1;
   NodeRange nodes_;
   FabricScene scene_;
-  int hovered_ = -1;  // A box.
-  int picked_ = -1;   // A load.
-  int wheel_ = 0;     // Turn that has not yet made a notch.
+  QRectF tree_;
+  double line_ = 0;                             // Of text.
+  int hovered_ = -1;                            // A box.
+  int picked_ = -1;                             // A load.
+  int wheel_ = 0;                               // Turn that has not yet made a notch.
+  std::optional<std::pair<QPointF, int>> aim_;  // The node under the pointer when it came to rest.
   QPointF grip_;
   int gripped_first_ = 0;
 };

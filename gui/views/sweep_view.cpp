@@ -279,8 +279,8 @@ void SweepView::choose_rows() {
                         " against " + y_.column->currentText();
   if (!sweep_->verdict.isEmpty())
     return show_page(sweep_->verdict, sweep_->reasons.mid(0, 2).join('\n') + "\n" + title + ".");
-  show_page(title, QFileInfo(sweep_->file).dir().dirName() + ": " +
-                       (unfit > 0 ? qt(core::grouped(unfit)) + " not feasible, each with its reason. " : "") +
+  show_page(title, "From the folder “" + QFileInfo(sweep_->file).dir().dirName() +
+                       (unfit > 0 ? "”; " + qt(core::grouped(unfit)) + " not feasible. " : "”. ") +
                        "Click a point to add it to the comparison.");
 }
 
@@ -325,7 +325,10 @@ void SweepView::fill_scatter() {
     const QColor colour = !std::isnan(value) ? colours.at(value) : front.contains(row) ? theme().text : theme().muted;
     Scatter::Point point{x.values[row], y.values[row], row, colour};
     if (!front.contains(row))
-      std::tie(point.colour, point.mark) = std::pair(faded(colour, coloured >= 0 ? 0.7 : 0.42), Scatter::Mark::small);
+      std::tie(point.colour, point.mark) = std::pair(faded(colour, coloured >= 0        ? 0.75
+                                                                   : rows_.size() > 500 ? 0.22
+                                                                                        : 0.6),
+                                                     Scatter::Mark::small);
     if (!sweep_->is_ok(row))
       std::tie(point.colour, point.mark) = std::pair(faded(theme().bad, 0.55), Scatter::Mark::cross);
     if (design_colours_.contains(row))
@@ -342,7 +345,7 @@ void SweepView::fill_scatter() {
     stairs << QPointF(x.values[row], y.values[row]);
   }
   for (const auto& [row, colour] : design_colours_)
-    legend.push_back({QString("#%1").arg(row + 1), theme().design(colour), Legend::Shape::dot});
+    legend.push_back({QString("row %1").arg(row + 1), theme().design(colour), Legend::Shape::dot});
   legend_->set_entries(legend);
   scatter_->set_axes(axis_for(x, rows_), axis_for(y, rows_));
   scatter_->set_points(std::move(points), {{stairs, theme().accent}}, [sweep = sweep_, across, up](int row) {

@@ -26,24 +26,6 @@
 #include "gui/widgets/theme.hpp"
 
 namespace racktwin::gui {
-namespace {
-
-QValueAxis* value_axis(double end, double step) {
-  auto* axis = new QValueAxis;
-  axis->setRange(0, end);
-  axis->setTickType(QValueAxis::TicksDynamic);
-  axis->setTickInterval(step);
-  axis->setLabelFormat("%g");
-  axis->setTruncateLabels(false);
-  axis->setLabelsFont(font_of(0.92));
-  axis->setLabelsColor(theme().muted);
-  axis->setGridLineColor(theme().grid);
-  axis->setLineVisible(false);
-  return axis;
-}
-
-}  // namespace
-
 Bars::Bars(const QString& name, Qt::Orientation orientation) : is_lying_(orientation == Qt::Horizontal) {
   setObjectName(name);
   setAccessibleName(name);
@@ -55,6 +37,15 @@ Bars::Bars(const QString& name, Qt::Orientation orientation) : is_lying_(orienta
   chart()->setMargins({});
   chart()->layout()->setContentsMargins(0, 0, 0, 0);
   chart()->legend()->hide();
+  chart()->addAxis(categories_, is_lying_ ? Qt::AlignLeft : Qt::AlignBottom);
+  chart()->addAxis(values_, is_lying_ ? Qt::AlignBottom : Qt::AlignLeft);
+  // The categories are labelled here, since Qt Charts reads their names as HTML and cannot mark them with a colour.
+  categories_->setVisible(false);
+  categories_->setReverse(is_lying_);
+  values_->setLabelFormat("%g");
+  values_->setTruncateLabels(false);
+  values_->setLabelsFont(font_of(0.92));
+  values_->setLineVisible(false);
 }
 
 double Bars::total(int category) const {
@@ -75,10 +66,8 @@ void Bars::set_content(Content content) {
   longest_ = largest > 0 ? largest * (is_lying_ ? 1 : 1.14) : 1;
   setBackgroundBrush(theme().surface);
   chart()->removeAllSeries();
-  for (QAbstractAxis* axis : chart()->axes()) {
-    chart()->removeAxis(axis);
-    delete axis;
-  }
+  // Until the new interval is set, the old one could give the new range millions of ticks.
+  values_->setTickType(QValueAxis::TicksFixed);
   QAbstractBarSeries* series =
       is_lying_ ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QBarSeries;
   series->setBarWidth(0.72);
@@ -95,17 +84,14 @@ void Bars::set_content(Content content) {
         is_over ? content_.tip_of(static_cast<int>(series->barSets().indexOf(set)), category) : QString(), this);
   });
   chart()->addSeries(series);
-  // The categories are labelled here, since Qt Charts reads their names as HTML and cannot mark them with a colour.
-  auto* categories = new QValueAxis;
-  QValueAxis* values = value_axis(longest_ / unit.size, round_step(longest_ / unit.size / 5));
-  chart()->addAxis(categories, is_lying_ ? Qt::AlignLeft : Qt::AlignBottom);
-  chart()->addAxis(values, is_lying_ ? Qt::AlignBottom : Qt::AlignLeft);
-  series->attachAxis(categories);
-  series->attachAxis(values);
-  categories->setRange(-0.5, static_cast<double>(content_.categories.size()) - 0.5);
-  categories->setReverse(is_lying_);
-  categories->setVisible(false);
-  values->setRange(0, longest_ / unit.size);
+  series->attachAxis(categories_);
+  series->attachAxis(values_);
+  categories_->setRange(-0.5, static_cast<double>(content_.categories.size()) - 0.5);
+  values_->setRange(0, longest_ / unit.size);
+  values_->setTickInterval(round_step(longest_ / unit.size / 5));
+  values_->setTickType(QValueAxis::TicksDynamic);
+  values_->setLabelsColor(theme().muted);
+  values_->setGridLineColor(theme().grid);
   const int line = fontMetrics().height();
   const int bars = core::count_of(content_.categories);
   setFixedHeight(is_lying_ ? (line + (bars > 3 ? 5 : 9)) * bars + line + 9 : 11 * line);
@@ -121,6 +107,9 @@ void Bars::lay_out() {
                                             metrics.horizontalAdvance("0.00 GWh") + 10, metrics.height() + 9)
                                 : QMarginsF(metrics.horizontalAdvance("0000") + 12, 8, 4, 2 * metrics.height() + 8);
   if (const QRectF area = QRectF(rect()) - margins; area.isValid()) chart()->setPlotArea(area);
+  // A fixed plot area moves the bars but not the axes.
+  chart()->layout()->invalidate();
+  chart()->layout()->activate();
 }
 
 void Bars::resizeEvent(QResizeEvent* event) {

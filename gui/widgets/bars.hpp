@@ -7,6 +7,7 @@
 #include <QResizeEvent>
 #include <QString>
 #include <QStringList>
+#include <QValueAxis>
 #include <functional>
 #include <vector>
 
@@ -52,6 +53,8 @@ class Bars : public QChartView {
   void label_standing(QPainter& painter, const QRectF& area) const;
 
   bool is_lying_;
+  QValueAxis* categories_ = new QValueAxis;
+  QValueAxis* values_ = new QValueAxis;
   Content content_;
   QString unit_;
   double longest_ = 1;  // The end of the value axis, in the figure's own unit.

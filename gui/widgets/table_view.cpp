@@ -54,14 +54,18 @@ class CellDelegate : public QStyledItemDelegate {
       draw_dot(*painter, {area.left() + 4, area.center().y()}, theme().design(colour.toInt()), 4);
       area.setLeft(area.left() + dot_room);
     }
+    const bool is_stacked = area.height() > 2 * option.fontMetrics.height();
+    if (is_stacked) area.adjust(0, 2, 0, 2 - area.height() / 2);
     painter->setFont(font_of(1, is_heading));
     const QString text = index.data().toString().simplified();
-    draw_text(*painter, area.adjusted(0, 0, -detail_width(detail), 0), text, detail.isEmpty() ? toned : theme().text,
-              Qt::Alignment(index.data(Qt::TextAlignmentRole).toInt()),
+    draw_text(*painter, area.adjusted(0, 0, is_stacked ? 0 : -detail_width(detail), 0), text,
+              detail.isEmpty() ? toned : theme().text, Qt::Alignment(index.data(Qt::TextAlignmentRole).toInt()),
               text.contains(' ') ? Qt::ElideRight : Qt::ElideMiddle);
-    area.setLeft(
-        std::min(area.left() + painter->fontMetrics().horizontalAdvance(text), area.right() - detail_width(detail)) +
-        5);
+    if (is_stacked) area.translate(0, option.fontMetrics.height() - 1);
+    if (!is_stacked)
+      area.setLeft(
+          std::min(area.left() + painter->fontMetrics().horizontalAdvance(text), area.right() - detail_width(detail)) +
+          5);
     painter->setFont(font_of(detail_scale));
     draw_text(*painter, area, detail, toned);
     painter->restore();
@@ -110,7 +114,8 @@ class TableHeader : public QHeaderView {
     const int wanted = QFontMetrics(font_of(1, true)).horizontalAdvance(about(section, Qt::DisplayRole).toString());
     const auto lines = lines_of(section, sectionSize(section) - 2 * cell_margin + 2).size() +
                        (about(section, detail_role).toString().isEmpty() ? 0 : 1);
-    const int width = about(section, colour_role).isValid() && wanted > 110 ? std::max(110, wanted * 3 / 5) : wanted;
+    const int width =
+        about(section, colour_role).isValid() && wanted > 90 ? std::clamp(wanted * 3 / 5, 90, 150) : wanted;
     return {width + 2 * cell_margin + (isSortIndicatorShown() ? 12 : 0),
             static_cast<int>(lines) * fontMetrics().height() + 11};
   }
@@ -156,13 +161,17 @@ TableView::TableView(const QString& name, QAbstractItemModel* model) {
 std::vector<int> TableView::natural_widths(int longest) const {
   std::vector<int> widths(model()->columnCount());
   for (int column = 0; column < core::count_of(widths); ++column) {
-    const int most = fontMetrics().horizontalAdvance('0') * longest * (column == 0 ? 4 : 3) / 3;
+    const int most = fontMetrics().horizontalAdvance('0') * (column == 0 ? std::max(longest, 21) : longest);
     widths[column] = static_cast<const TableHeader*>(horizontalHeader())->sectionSizeFromContents(column).width();
+    const int widest =
+        fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal, widest_role).toString());
+    widths[column] = std::max(widths[column], std::min(widest + 2 * cell_margin, most));
     for (int row = 0; row < std::min(model()->rowCount(), 40); ++row) {
       const QModelIndex cell = model()->index(row, column);
       const int wanted = itemDelegate()->sizeHint({}, cell).width();
-      widths[column] =
-          std::max(widths[column], cell.data(detail_role).toString().isEmpty() ? std::min(wanted, most) : wanted);
+      widths[column] = std::max(widths[column], longest < shortest_cut || cell.data(detail_role).toString().isEmpty()
+                                                    ? std::min(wanted, most)
+                                                    : wanted);
     }
   }
   return widths;
@@ -177,7 +186,16 @@ void TableView::fit_columns(Overflow overflow) {
   // Long texts are cut before the table scrolls or loses a column.
   for (const int longest : {44, 32, 24, 20, shortest_cut}) {
     widths = natural_widths(longest);
-    if (spare_after(widths) >= 0 || (overflow == Overflow::is_hidden && longest <= 32)) break;
+    if (spare_after(widths) >= 0 || (overflow == Overflow::is_hidden && longest <= 24)) break;
+  }
+  // In the last resort a detail goes under its text.
+  const bool stacks = overflow == Overflow::scrolls && spare_after(widths) < 0;
+  for (int row = 0; row < std::min(model()->rowCount(), 40); ++row) {
+    bool has_detail = false;
+    for (int column = 0; column < model()->columnCount(); ++column)
+      has_detail = has_detail || !model()->index(row, column).data(detail_role).toString().isEmpty();
+    setRowHeight(row, stacks && has_detail ? 2 * fontMetrics().height() + 5 : verticalHeader()->defaultSectionSize());
+    if (stacks && has_detail && spare_after(widths) < 0) widths = natural_widths(13);
   }
   while (overflow == Overflow::is_hidden && widths.size() > 1 && spare_after(widths) < 0) widths.pop_back();
   for (int column = 0; column < model()->columnCount(); ++column) {

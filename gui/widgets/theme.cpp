@@ -52,7 +52,7 @@ QString style_sheet_of(const Theme& look) {
   QString sheet = R"(
     QToolTip { background: @surface; color: @text; border: 1px solid @border; padding: 6px; }
     QMenuBar, QToolBar, QStatusBar, #panel { background: @surface; }
-    QToolBar { border: none; border-bottom: 1px solid @border; padding: 0 8px; spacing: 2px; }
+    QToolBar { border: none; border-bottom: 1px solid @border; spacing: 2px; }
     QToolBar::separator { background: @border; width: 1px; margin: 9px 6px; }
     QStatusBar { border-top: 1px solid @border; color: @muted; }
     QStatusBar::item { border: none; }

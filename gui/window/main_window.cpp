@@ -122,19 +122,25 @@ void MainWindow::make_toolbar() {
   bar->setObjectName("tools");
   bar->setMovable(false);
   bar->layout()->setContentsMargins(0, 0, 0, 0);
+  const auto add_gap = [bar](bool grows) {
+    auto* gap = new QWidget;
+    gap->setMinimumWidth(5);
+    gap->setSizePolicy(grows ? QSizePolicy::Expanding : QSizePolicy::Fixed, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+  };
+  add_gap(false);
   bar->setIconSize({18, 18});
   bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   bar->toggleViewAction()->setVisible(false);
   bar->addActions({action("open"), action("run")});
   bar->addSeparator();
   bar->addWidget(tabs_);
-  auto* gap = new QWidget;
-  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  bar->addWidget(gap);
+  add_gap(true);
   bar->addAction(action("command"));
   bar->addAction(export_menu_->menuAction());
   static_cast<QToolButton*>(bar->widgetForAction(export_menu_->menuAction()))->setPopupMode(QToolButton::InstantPopup);
   bar->addWidget(button_for("theme", false));
+  add_gap(false);
 }
 
 void MainWindow::make_docks() {

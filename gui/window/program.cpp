@@ -62,6 +62,7 @@ void take_screenshot(MainWindow& window, const QString& file) {
   // A result that arrives can start more reading, and a layout settles over a few turns of the loop.
   for (int quiet_turns = 0; quiet_turns < 5; QThread::msleep(2)) {
     QApplication::processEvents();
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     quiet_turns = window.workspace().is_idle() ? quiet_turns + 1 : 0;
   }
   QBuffer image;

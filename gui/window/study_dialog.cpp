@@ -24,7 +24,9 @@ namespace {
 constexpr int axis_rows = 4;
 
 QString unused_folder(const Design& design, const QString& kind) {
-  const QDir beside = design.path.isEmpty() ? QDir::current() : QFileInfo(design.path).dir();
+  const QDir beside = design.path.isEmpty() || !QFileInfo(QFileInfo(design.path).path()).isWritable()
+                          ? QDir::current()
+                          : QFileInfo(design.path).dir();
   const QString stem = QString(design.name).replace(QRegularExpression(R"([^\w.-]+)"), "-") + "." + kind;
   QString name = stem;
   for (int number = 2; beside.exists(name); ++number) name = stem + QString("-%1").arg(number);

@@ -108,14 +108,14 @@ std::pair<Seconds, Seconds> measure_view(const GuiBenchmark& benchmark, const QS
     Offscreen gui;
     opens.push_back(timed([&] {
       gui.open(paths, benchmark.view);
-      gui.window->repaint();
+      std::ignore = gui.window->grab();
     }));
     if (!gui.window->view().has_content()) throw std::runtime_error(benchmark.name + " did not open");
     auto& canvas = gui.the<QWidget>(benchmark.canvas);
     for (int level = 0; level < levels; ++level) {
       redraws.at(level).push_back(timed([&] {
         if (level > 0) Offscreen::turn_wheel(canvas, canvas.rect().center(), 1);
-        gui.window->repaint();
+        std::ignore = gui.window->grab();
       }));
     }
   }

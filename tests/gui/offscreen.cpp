@@ -37,6 +37,7 @@ void Offscreen::wait_until(const std::function<bool()>& is_done) {
   for (const QDeadlineTimer deadline(120'000); !is_done(); QThread::usleep(500)) {
     if (deadline.hasExpired()) throw std::runtime_error("the window never got there");
     QApplication::processEvents();
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
   }
 }
 

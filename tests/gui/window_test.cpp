@@ -3,9 +3,11 @@
 #include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
+#include <QChartView>
 #include <QDragEnterEvent>
 #include <QDropEvent>
 #include <QEvent>
+#include <QGraphicsTextItem>
 #include <QImage>
 #include <QListView>
 #include <QMenu>
@@ -19,6 +21,7 @@
 #include <QTableView>
 #include <QTest>
 #include <QUrl>
+#include <QValueAxis>
 #include <QVariant>
 #include <QWidget>
 #include <set>
@@ -79,6 +82,22 @@ TEST_CASE("gui: the examples open ready to compare, with every chart and its uni
        {"|Step time (s)|", "|Energy (GWh)|", "|Carbon (t CO2e)|", "|Cost of the run ($ million)|", "|pipeline bubble|"})
     CHECK_SAYS(gui.drawn(), text);
   CHECK_SAYS(Driver::drawn(gui.the<QWidget>("memory")), "|capacity 80 GiB|");
+  for (const int width : {1280, 1000, 1600}) {
+    gui.window->resize(width, 800);
+    gui.settle();
+    // Each number on an axis stands where a bar of that length would end.
+    QChart& chart = *gui.the<QChartView>("carbon").chart();
+    int ticks = 0;
+    for (QGraphicsItem* item : chart.scene()->items()) {
+      const auto* label = dynamic_cast<QGraphicsTextItem*>(item);
+      if (label == nullptr || !label->isVisible() || label->toPlainText().toInt() == 0) continue;
+      const double end = qobject_cast<QValueAxis*>(chart.axes(Qt::Horizontal).front())->max();
+      CHECK(label->sceneBoundingRect().center().x() ==
+            Approx(chart.plotArea().left() + chart.plotArea().width() * label->toPlainText().toInt() / end).margin(2));
+      ++ticks;
+    }
+    CHECK(ticks >= 2);
+  }
   gui.act("quit");
   CHECK(!gui.window->isVisible());
 }

@@ -8,7 +8,8 @@ enum Role {
   tone_role,
   colour_role,  // A design's place in the palette.
   heading_role,
-  baseline_role
+  baseline_role,
+  widest_role  // Of a header: a text as wide as any in its column.
 };
 
 enum class Tone { plain, muted, good, bad, warning };

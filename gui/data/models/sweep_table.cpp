@@ -83,9 +83,12 @@ QVariant SweepTable::data(const QModelIndex& index, int role) const {
 QVariant SweepTable::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount({})) return {};
   const Sweep::Column* column = section > 0 ? &sweep_->columns[columns_[section - 1]] : nullptr;
-  const bool is_number = column != nullptr && column->labels.isEmpty() && columns_[section - 1] != sweep_->reason;
+  const bool is_number =
+      column != nullptr && !column->is_input && column->labels.isEmpty() && columns_[section - 1] != sweep_->reason;
   if (role == Qt::TextAlignmentRole) return (Qt::AlignVCenter | (is_number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
-  if (role == Qt::DisplayRole) return column != nullptr ? sweep_->title_of(*column) : "#";
+  if (role == widest_role && column == nullptr) return QString("00%1").arg(sweep_->rows);
+  if (role == widest_role && !column->labels.isEmpty()) return std::ranges::max(column->labels, {}, &QString::size);
+  if (role == Qt::DisplayRole) return column != nullptr ? sweep_->title_of(*column) : "Row";
   return role == Qt::ToolTipRole && column != nullptr ? tooltip({column->key}) : QVariant();
 }
 
