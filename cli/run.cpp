@@ -57,6 +57,9 @@ ExitStatus run(const RunOptions& options) {
   core::Json summary = sim::summarise(scenario, campaign);
   if (options.sensitivity) add_sensitivity(scenario, summary);
   if (!options.out.empty()) core::write_folder(options.out, sim::result_files(scenario, campaign, summary));
+  // A log's jobs are told by their waits, and not one by one.
+  if (!options.scenario.json)
+    summary["jobs"].erase(summary["jobs"].begin() + std::ssize(scenario.jobs), summary["jobs"].end());
   print(options.scenario.json ? core::to_text(summary) : summary_text(summary) + operations_text(summary));
   warn(summary["warnings"]);
   return summary["feasible"] == true ? done : infeasible;

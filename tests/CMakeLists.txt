@@ -22,6 +22,7 @@ catch_discover_tests(racktwin_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:
 
 add_executable(racktwin_bench bench/bench.cpp)
 target_link_libraries(racktwin_bench PRIVATE racktwin::core)
+target_compile_definitions(racktwin_bench PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(racktwin_bench racktwin)
 
 add_subdirectory(gui)

@@ -22,18 +22,21 @@ struct Turn {
   Seconds work_from, work_to, done;
 };
 
+/// Long rounds run on a faster clock, since days on the engine's would cost later steps their precision.
 class Round {
  public:
-  Round(const Federation& federation, const std::vector<FederatedSite>& sites, Bytes update)
-      : federation_(federation), sites_(sites), update_(update), turns_(sites.size()) {
-    for (const FederatedSite& site : sites)
-      links_.push_back({engine_.add_link(site.link.bandwidth), engine_.add_link(site.link.bandwidth)});
-    server_ = {engine_.add_link(federation.server_bandwidth), engine_.add_link(federation.server_bandwidth)};
+  /// `work` is by site, and zero for one that is not sampled.
+  Round(const Federation& federation, const std::vector<FederatedSite>& sites, Bytes update,
+        const std::vector<Seconds>& work)
+      : federation_(federation), sites_(sites), update_(update), work_(work), turns_(sites.size()) {
+    for (int site = 0; site < count_of(sites); ++site)
+      scale_ = std::max(scale_, (work[site] + update / sites[site].link.bandwidth).value());
+    for (const FederatedSite& site : sites) links_.push_back(duplex(site.link.bandwidth));
+    server_ = duplex(federation.server_bandwidth);
   }
 
-  /// `work` is by site, and zero for one that is not sampled.
-  std::vector<Turn> run(const std::vector<Seconds>& work) && {
-    federation_.exchange == FederatedExchange::server ? through_server(work) : around_ring(work);
+  std::vector<Turn> run() && {
+    federation_.exchange == FederatedExchange::server ? through_server() : around_ring();
     engine_.run();
     return std::move(turns_);
   }
@@ -43,39 +46,45 @@ class Round {
     int out, in;
   };
 
+  Duplex duplex(Bandwidth rate) {
+    return {engine_.add_link(std::min(rate * scale_, Bandwidth(1e18))),
+            engine_.add_link(std::min(rate * scale_, Bandwidth(1e18)))};
+  }
+  [[nodiscard]] Seconds now() const { return engine_.now() * scale_; }
+
   /// The model goes down whole, and the update comes back compressed.
-  void through_server(const std::vector<Seconds>& work) {
+  void through_server() {
     for (int site = 0; site < count_of(sites_); ++site) {
-      if (work[site] == Seconds{}) continue;
-      engine_.send({server_.out, links_[site].in}, update_, [this, site, time = work[site]] {
+      if (work_[site] == Seconds{}) continue;
+      engine_.send({server_.out, links_[site].in}, update_, [this, site] {
         const Seconds one_way = sites_[site].link.round_trip / 2;
-        turns_[site] = {engine_.now() + one_way, engine_.now() + one_way + time};
-        engine_.after(one_way + time, [this, site, one_way] {
+        turns_[site] = {now() + one_way, now() + one_way + work_[site]};
+        engine_.after((one_way + work_[site]) / scale_, [this, site, one_way] {
           engine_.send({links_[site].out, server_.in}, update_ / federation_.compression,
-                       [this, site, one_way] { turns_[site].done = engine_.now() + one_way; });
+                       [this, site, one_way] { turns_[site].done = now() + one_way; });
         });
       });
     }
   }
 
-  void around_ring(const std::vector<Seconds>& work) {
+  void around_ring() {
     const int count = count_of(sites_);
     const Seconds latency = (count - 1) * std::ranges::max(sites_, {}, [](const FederatedSite& site) {
                                             return site.link.round_trip;
                                           }).link.round_trip;
     for (int site = 0; site < count; ++site) {
-      turns_[site].work_to = work[site];
-      engine_.after(std::ranges::max(work), [this, site, count, latency] {
-        engine_.send({links_[site].out, links_[(site + 1) % count].in},
-                     update_ / federation_.compression * (2.0 * (count - 1) / count),
-                     [this, site, latency] { turns_[site].done = engine_.now() + latency; });
-      });
+      turns_[site].work_to = work_[site];
+      engine_.send({links_[site].out, links_[(site + 1) % count].in},
+                   update_ / federation_.compression * (2.0 * (count - 1) / count),
+                   [this, site, latency] { turns_[site].done = std::ranges::max(work_) + now() + latency; });
     }
   }
 
   const Federation& federation_;
   const std::vector<FederatedSite>& sites_;
   Bytes update_;
+  const std::vector<Seconds>& work_;
+  double scale_ = 1;
   Engine engine_;
   std::vector<Duplex> links_;
   Duplex server_{};
@@ -99,7 +108,7 @@ StepOutcome federated_step(const Federation& federation, const std::vector<Feder
       work[order[turn]] =
           pure[order[turn]] * (1 - federation.straggling * std::log(core::uniform(seed, round, order[turn])));
     }
-    const auto turns = Round(federation, sites, update).run(work);
+    const auto turns = Round(federation, sites, update, work).run();
     std::vector<Seconds> arrivals(sampled);
     std::transform(order.begin(), order.begin() + sampled, arrivals.begin(),
                    [&](int site) { return turns[site].done; });

@@ -66,7 +66,8 @@ CheckpointPlan plan_checkpoints(const Scenario& pool, const std::optional<Checkp
                                 int gpus, Frequency failure_rate) {
   const Bytes own_size = job != nullptr ? checkpoint_size(*job) : Bytes{};
   const Checkpoint checkpoint = written.value_or(Checkpoint{.enabled = own_size > Bytes{}});
-  CheckpointPlan plan{.keeps_work = !written && job != nullptr && !job->duration && own_size == Bytes{}};
+  CheckpointPlan plan{.keeps_work = !written && job != nullptr && job->is_one_step() && !job->is_linpack() &&
+                                    own_size == Bytes{}};
   if (!checkpoint.enabled) return plan;
   const Bytes size = checkpoint.size.value_or(own_size);
   const int tier = tier_named(pool, checkpoint.to);

@@ -80,6 +80,7 @@ Json summarise_pool(const Scenario& whole, const Campaign& run, int pool) {
   }
   const auto built = as_built(scenario);
   summary.update(summarise_facility(built ? *built : scenario, campaign));
+  add_job_footprints(scenario, campaign, summary);
   for (const auto& warning : facility_warnings(scenario, campaign)) warnings.push_back(warning);
   for (const auto& tier : scenario.storage) {
     const double units = tier.units_for(scenario.cluster.nodes);

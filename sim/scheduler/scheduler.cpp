@@ -170,7 +170,9 @@ bool Scheduler::make_room(int job, int pool, Seconds now) {
 Verdict Scheduler::consider(int job, Seconds now) {
   const Entry& entry = roster_.entries[job];
   const bool backfills = scenario_.scheduler.backfills();
-  if (entry.min_gpus > line_.quota_left(entry.tenant)) return Verdict::stop_tenant;
+  if (const int left = line_.quota_left(entry.tenant); entry.min_gpus > left)
+    return backfills && left > 0 && ++over_quota_ <= scenario_.scheduler.depth ? Verdict::pass_over
+                                                                               : Verdict::stop_tenant;
   const int first = std::max(entry.pool, 0);
   const int last = entry.pool == Entry::any_pool ? core::count_of(pools_) - 1 : entry.pool;
   const auto is_open = [&](int pool) { return pools_[pool].first_in_line == NodePool::nobody; };
@@ -212,7 +214,7 @@ void Scheduler::grow_elastic_jobs(Seconds now) {
 
 void Scheduler::schedule(Seconds now) {
   do {
-    looked_at_ = 0;
+    looked_at_ = over_quota_ = 0;
     for (Pool& pool : pools_) {
       pool.first_in_line = NodePool::nobody;
       pool.too_long.clear();

@@ -83,7 +83,8 @@ class Scheduler {
   std::vector<Pool> pools_;
   std::unordered_map<int, Holding> holdings_;
   std::set<int> elastic_;  // That are running.
-  int looked_at_ = 0;
+  int looked_at_ = 0;      // Jobs passed over in this pass, for want of room
+  int over_quota_ = 0;     // and of quota.
   bool evicted_ = false;
 };
 

@@ -18,6 +18,7 @@ namespace racktwin {
 namespace {
 
 constexpr int repeats = 3;
+constexpr Seconds once_above{5};
 
 struct Benchmark {
   std::string name;
@@ -27,10 +28,11 @@ struct Benchmark {
 };
 
 const std::vector<Benchmark> benchmarks{
-    {"run, 1,024 GPUs", "run llama3-70b", Seconds(2)},
-    {"run, Llama 3 405B on 16,384 GPUs", "run llama3-405b", Seconds(2), 500 * mebibyte},
-    {"run, 131,072 GPUs", "run llama3-405b --set cluster.nodes=16384 --set jobs.0.batch.global=16384"},
-    {"run, 1,024 GPUs at full fidelity", "run llama3-70b --fidelity full"},
+    {"run, 1,024 GPUs", "run llama3-70b", Seconds(0.1)},
+    {"run, Llama 3 405B on 16,384 GPUs", "run llama3-405b", Seconds(1), 500 * mebibyte},
+    {"run, 131,072 GPUs", "run llama3-405b --set cluster.nodes=16384 --set jobs.0.batch.global=16384", Seconds(10),
+     2 * gibibyte},
+    {"run, 1,024 GPUs at full fidelity", "run llama3-70b --fidelity full", Seconds(30)},
     {"all-reduce, 1,024 GPUs", "collective llama3-70b --op all_reduce --sizes 1GiB", Seconds(0.1)},
     {"all-to-all, 1,024 GPUs", "collective llama3-70b --op all_to_all --sizes 1GiB", Seconds(1)},
     {"all-to-all, 1,024 GPUs, ECMP", "collective llama3-70b --op all_to_all --sizes 1GiB --set fabric.routing=ecmp",
@@ -43,11 +45,23 @@ const std::vector<Benchmark> benchmarks{
     {"fabric, 131,072 GPUs", "fabric llama3-70b --set cluster.nodes=16384", Seconds(3), gibibyte},
     {"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
     {"facility, a year of hours", "run llama3-70b --set jobs=[{duration:\t1year}]", Seconds(0.2)},
+    {"layout, GPT-3 175B on 4,096 GPUs", "layout gpt3-175b", Seconds(5)},
+    {"sweep, 1,000 designs of 1,024 GPUs",
+     "sweep llama3-70b --vary fabric.oversubscription=1..5 --vary cluster.node.nics=2,4,8,16 --vary "
+     "cluster.power_cap=455..700:5W --out OUT",
+     Seconds(60)},
+    {"plan, 10,080 designs", "plan bench/plan-10000 --out OUT", Seconds(60)},
+    {"operations, 100,000 jobs on 2,048 nodes", "run bench/million-jobs --set scheduler.arrivals.count=100k"},
+    {"operations, a year of 1,000,000 jobs on 2,048 nodes", "run bench/million-jobs", Seconds(30), gibibyte},
+    {"serving, 1,000,000 requests", "run serving --set jobs.0.requests.count=1M", Seconds(20)},
 };
 
 std::pair<Seconds, Bytes> measure(const std::string& command) {
   auto words = core::split(command, ' ');
-  words[1] = fmt::format("{}/{}.yaml", core::catalog::data_folder(), words[1]);
+  words[1] = fmt::format(
+      "{}/{}.yaml", words[1].starts_with("bench/") ? RACKTWIN_SOURCE "/tests" : core::catalog::data_folder(), words[1]);
+  const std::string out = std::filesystem::temp_directory_path() / fmt::format("racktwin-bench-{}", getpid());
+  std::ranges::replace(words, "OUT", out);
   words.insert(words.begin(), std::filesystem::read_symlink("/proc/self/exe").replace_filename("racktwin"));
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -64,16 +78,18 @@ std::pair<Seconds, Bytes> measure(const std::string& command) {
     throw std::runtime_error("failed: " + core::join(words, " "));
   }
   posix_spawn_file_actions_destroy(&quiet);
-  return {Seconds(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()),
-          Bytes(1024.0 * static_cast<double>(usage.ru_maxrss))};
+  const Seconds time(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  std::filesystem::remove_all(out);
+  return {time, Bytes(1024.0 * static_cast<double>(usage.ru_maxrss))};
 }
 
 bool report(const Benchmark& benchmark) {
   std::vector<std::pair<Seconds, Bytes>> runs;
   runs.reserve(repeats);
-  for (int i = 0; i < repeats; ++i) runs.push_back(measure(benchmark.command));
+  for (int i = 0; i < repeats && (i == 0 || runs[0].first < once_above); ++i)
+    runs.push_back(measure(benchmark.command));
   std::sort(runs.begin(), runs.end());
-  const auto [time, memory] = runs[repeats / 2];
+  const auto [time, memory] = runs[runs.size() / 2];
   const bool met = (benchmark.target == Seconds{} || time <= benchmark.target) &&
                    (benchmark.memory_target == Bytes{} || memory <= benchmark.memory_target);
   fmt::print("| {} | {} | {} | {}{}{} |\n", benchmark.name, core::spoken(time), core::spoken(memory),

@@ -47,7 +47,7 @@ TEST_CASE("backfill starts a job early only if it ends in time or uses nodes tha
   CHECK(schedule_of(queue_of(4, "policy: fifo", jobs)) == "0-4 4-6 6-11 6-15 6-9");
   CHECK(schedule_of(queue_of(4, "policy: backfill", jobs)) == "0-4 4-6 6-11 0-9 0-3");
   CHECK(schedule_of(queue_of(4, "policy: backfill", jobs), {"jobs.4.time_limit=5 h"}) == "0-4 4-6 6-11 0-9 6-9");
-  CHECK(schedule_of(queue_of(4, "policy: backfill, depth: 2", jobs)) == "0-4 4-6 6-11 0-9 6-9");
+  CHECK(schedule_of(queue_of(4, "policy: backfill, depth: 1", jobs)) == "0-4 4-6 6-11 4-13 6-9");
 }
 
 TEST_CASE("small jobs share a node, and the GPUs that they strand count as fragmentation") {

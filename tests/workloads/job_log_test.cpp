@@ -70,8 +70,9 @@ TEST_CASE("a table of jobs reads the same however it was saved") {
 
 TEST_CASE("the Helios and HPC2N logs replay on their own clusters and conserve their hours") {
   if (skips_without_shared_data()) return;
-  const auto hours_by_awk = [](const std::string& program, const std::string& file) {
-    return std::stod(shell(fmt::format("awk {} END'{{printf \"%.6f\", s / 3600}}' {}", program, file)).out);
+  const auto hours_by_awk = [](const char* separator, const char* program, const std::string& file) {
+    return std::stod(
+        shell(fmt::format("awk -F{} '{} END{{printf \"%.6f\", s / 3600}}' {}", separator, program, file)).out);
   };
   const std::string helios = shared("data/jobs/helios_venus_2vc_2020-09.csv");
   const std::string hpc2n = shared("data/jobs/hpc2n_excerpt.swf");
@@ -83,11 +84,11 @@ TEST_CASE("the Helios and HPC2N logs replay on their own clusters and conserve t
                       "node: dgx-1}}}}],"
                       " scheduler: {{policy: fifo, job_log: {{file: {}, columns: {{pool: tenant}}}}}}}}",
                       helios));
-  CHECK(allocated(gpus) == near(hours_by_awk("-F, '!/^#/{s += $6 * $9}'", helios)));
-  CHECK(at(gpus, "operations.jobs") == 1869);
+  CHECK(allocated(gpus) == near(hours_by_awk(",", "!/^#/{s += $6 * $9}", helios)));
+  CHECK(at(gpus, "operations.jobs") == 1867);
   const Json cpus = run(
       fmt::format("{{cluster: {{nodes: 120, node: {{preset: cpu, gpus: 2}}}}, scheduler: {{job_log: {}}}}}", hpc2n));
-  CHECK(allocated(cpus) == near(hours_by_awk("'!/^;/{s += $4 * $5}'", hpc2n)));
+  CHECK(allocated(cpus) == near(hours_by_awk("' '", "!/^;/{s += ($4 < 0 ? $6 : $4) * $5}", hpc2n)));
   CHECK(at(cpus, "operations.jobs") == 3170);
 }
 

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "core/arithmetic.hpp"
+#include "core/spoken.hpp"
 #include "core/text.hpp"
 
 namespace racktwin::workloads {
@@ -22,6 +23,7 @@ enum SwfField {
   swf_wait,
   swf_run,
   swf_processors,
+  swf_cpu_time,
   swf_asked = 7,
   swf_limit,
   swf_user = 11,
@@ -51,6 +53,7 @@ bool is_swf(std::string_view text) {
 JobLog parse_swf(const std::string& text, const std::string& file) {
   JobLog log{.format = "swf"};
   std::map<double, int> users;
+  int without_run_time = 0;
   for (int number = 0; const auto& line : core::split(text, '\n')) {
     ++number;
     if (core::contains(line, "UnixStartTime:"))
@@ -60,7 +63,11 @@ JobLog parse_swf(const std::string& text, const std::string& file) {
     if (!record && log.jobs.empty() && !core::to_number(core::words(line).front())) continue;  // A title.
     if (!record)
       throw core::InputError({file, number}, "is not the 18 numbers of an SWF record; correct or remove the line");
-    const auto& field = *record;
+    auto field = *record;
+    if (field[swf_run] < 0 && field[swf_cpu_time] >= 0) {
+      field[swf_run] = field[swf_cpu_time];
+      ++without_run_time;
+    }
     if (field[swf_submit] < 0 || field[swf_run] < 0) {
       ++log.skipped["that never started"];
       continue;
@@ -78,6 +85,9 @@ JobLog parse_swf(const std::string& text, const std::string& file) {
          .cpus = static_cast<int>(std::clamp(field[field[swf_processors] > 0 ? swf_processors : swf_asked], 0.0, 1e9)),
          .tenant = user->second});
   }
+  if (without_run_time > 0)
+    log.assumptions.push_back(
+        fmt::format("{} without a run time take their mean CPU time", core::counted(without_run_time, "job")));
   return log;
 }
 
