@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(racktwin VERSION 0.1.0 DESCRIPTION "A digital twin and capacity planner for GPU clusters" LANGUAGES CXX)
 
 option(RACKTWIN_TESTS "Build the tests and benchmarks, where Catch2 is installed" ON)
+option(RACKTWIN_FUZZ "Build racktwin_fuzz, which needs Clang and the fuzz preset's flags" OFF)
 option(RACKTWIN_WERROR "Treat warnings in the product's source as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -6,3 +6,9 @@ target_link_libraries(racktwin PRIVATE racktwin::cli CLI11::CLI11)
 target_compile_definitions(racktwin PRIVATE RACKTWIN_VERSION="${PROJECT_VERSION}")
 racktwin_warnings(racktwin)
 install(TARGETS racktwin DESTINATION bin)
+
+add_custom_command(TARGET racktwin POST_BUILD BYPRODUCTS racktwin.1 racktwin.bash
+  COMMAND racktwin man > racktwin.1
+  COMMAND racktwin completion > racktwin.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/racktwin.1 DESTINATION share/man/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/racktwin.bash DESTINATION share/bash-completion/completions RENAME racktwin)

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/manual.hpp"
 #include "cli/planning.hpp"
 #include "core/error.hpp"
 
@@ -244,6 +245,36 @@ void add_reading_commands(CLI::App& parser, Action& chosen) {
   }
 }
 
+void describe_commands(const CLI::App& app, const std::string& name, std::vector<CommandHelp>& commands) {
+  const auto inner = app.get_subcommands([](const CLI::App* each) { return !each->get_group().empty(); });
+  for (const CLI::App* each : inner)
+    describe_commands(*each, name.empty() ? each->get_name() : name + " " + each->get_name(), commands);
+  if (!inner.empty()) return;
+  CommandHelp& command = commands.emplace_back(CommandHelp{name, app.get_description()});
+  for (const CLI::Option* option :
+       app.get_options([&](const CLI::Option* each) { return each != app.get_help_ptr(); })) {
+    const std::string type = option->get_type_name();
+    auto& described = command.options.emplace_back(CommandHelp::Option{
+        {}, option->get_positional() ? option->get_name() : type.substr(0, type.find(':')), option->get_description()});
+    for (const auto& letter : option->get_snames()) described.flags.push_back("-" + letter);
+    for (const auto& word : option->get_lnames()) described.flags.push_back("--" + word);
+  }
+}
+
+void add_manual_commands(CLI::App& parser, Action& chosen) {
+  for (const bool is_man : {true, false}) {
+    parser
+        .add_subcommand(is_man ? "man" : "completion",
+                        is_man ? "Print the man page" : "Print the completion script for bash")
+        ->callback([&parser, &chosen, is_man] {
+          std::vector<CommandHelp> commands;
+          describe_commands(parser, "", commands);
+          std::fputs((is_man ? man_page(commands, RACKTWIN_VERSION) : bash_completion(commands)).c_str(), stdout);
+          chosen = [] { return done; };
+        });
+  }
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App parser("racktwin: a digital twin and capacity planner for GPU clusters", "racktwin");
   parser.set_version_flag("--version", "racktwin " RACKTWIN_VERSION);
@@ -259,6 +290,7 @@ int parse_and_run(int argc, char** argv) {
   add_planning_commands(parser, chosen);
   add_calibrating_commands(parser, chosen);
   add_reading_commands(parser, chosen);
+  add_manual_commands(parser, chosen);
   try {
     parser.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

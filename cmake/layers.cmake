@@ -28,7 +28,7 @@ function(racktwin_layer name)
   racktwin_warnings(racktwin_${name})
   target_precompile_headers(racktwin_${name} REUSE_FROM racktwin_precompiled)
   # Only the simulation's inner loops repay the compile time of full optimisation.
-  list(FILTER sources EXCLUDE REGEX "/(engine|step|network|campaign|scheduler|serving)/|/(fabric|switch_graph|kernel_time|training_step)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(engine|step|network|campaign|scheduler|serving)/|/(fabric|switch_graph|plant|air|series|calendar|step_floor|kernel_time|training_step)\\.cpp$")
   if(NOT CMAKE_UNITY_BUILD) # A source with options of its own would stay out of the joined file.
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   endif()

@@ -145,12 +145,6 @@ std::optional<Instant> midnight(Date date) {
   return in_range && found.ok() ? std::optional(since_epoch(date::sys_days(found))) : std::nullopt;
 }
 
-Seconds time_of_year(Instant instant) {
-  const Date date = date_of(instant);
-  const int common_day = date.month == 2 ? std::min(date.day, 28) : date.day;
-  return *midnight({1970, date.month, common_day}) + instant - *midnight(date);
-}
-
 std::string to_iso(Instant instant) {
   const Date date = date_of(instant);
   const auto seconds = whole(instant - *midnight(date)).count();

@@ -42,8 +42,6 @@ struct Date {
 
 [[nodiscard]] Date date_of(Instant instant);
 [[nodiscard]] std::optional<Instant> midnight(Date date);
-/// Time since 1 January in a year of 365 days, in which 29 February repeats the 28th.
-[[nodiscard]] Seconds time_of_year(Instant instant);
 /// "2023-01-01T00:00:00Z".
 [[nodiscard]] std::string to_iso(Instant instant);
 

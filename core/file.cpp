@@ -66,13 +66,22 @@ fs::path resolved(const std::string& path) {
 std::string read_bytes(const std::string& path, Bytes limit) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), &gzclose);
   if (!file) throw InputError({path}, fmt::format("cannot open it ({}); check the path", std::strerror(errno)));
+  const auto refuse_past_limit = [&](double size) {
+    if (size > limit.value())
+      throw InputError({path}, fmt::format("is larger than the limit of {}; give a smaller file", spoken(limit)));
+  };
+  if (std::error_code unknown; fs::is_regular_file(path, unknown))
+    refuse_past_limit(static_cast<double>(fs::file_size(path)));
   std::string bytes;
   std::array<char, 1 << 16> buffer{};
   for (int count = 0; (count = gzread(file.get(), buffer.data(), buffer.size())) > 0;) {
     bytes.append(buffer.data(), count);
-    if (static_cast<double>(bytes.size()) > limit.value()) {
-      throw InputError({path}, fmt::format("is larger than the limit of {}; give a smaller file", spoken(limit)));
-    }
+    refuse_past_limit(static_cast<double>(bytes.size()));
+    // Data shrinks to a hundredth at best. What has grown far more by now is refused by the size that it promises.
+    const double growth =
+        static_cast<double>(bytes.size()) / static_cast<double>(std::max<z_off_t>(1, gzoffset(file.get())));
+    if (std::error_code unknown; bytes.size() == 1 << 26 && growth > 200 && fs::is_regular_file(path, unknown))
+      refuse_past_limit(growth * static_cast<double>(fs::file_size(path)));
   }
   int status = Z_OK;
   gzerror(file.get(), &status);
@@ -86,7 +95,8 @@ std::string read_text(const std::string& path, Bytes limit) {
   std::string text = read_bytes(path, limit);
   if (text.find('\0') != std::string::npos) throw InputError({path}, "is not UTF-8 text; save it as UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  return contains(text, "\u00a0") ? replace_all(text, "\u00a0", " ") : text;
 }
 
 std::string beside(const std::string& file, const std::string& path) {

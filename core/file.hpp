@@ -14,7 +14,8 @@ inline constexpr Bytes largest_data_file = 256 * mebibyte;
 /// The file's bytes, unzipped if it is gzip. More than `limit` of them is an InputError.
 [[nodiscard]] std::string read_bytes(const std::string& path, Bytes limit);
 
-/// UTF-8 text without a byte-order mark.
+/// UTF-8 text without a byte-order mark. Lines that end in a lone CR, as from Excel on a Mac, end in LF, and the
+/// no-break spaces of text copied from a web page are plain ones.
 [[nodiscard]] std::string read_text(const std::string& path, Bytes limit = largest_data_file);
 
 /// `path` as seen from the folder that holds `file`, made absolute.

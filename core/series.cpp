@@ -27,11 +27,15 @@ Instant Series::fold(Instant time) const {
   const Instant window = time < begin() ? begin() : end() - year;
   const Date date = date_of(time);
   const int first_year = date_of(window).year;
+  const Seconds into_day = time - day * std::floor(time / day);
   const auto in_year = [&](int number) {
-    return midnight({number, date.month, date.day}).value_or(*midnight({number, 2, 28})) + time - *midnight(date);
+    const auto same_date = midnight({number, date.month, date.day});
+    return (same_date ? *same_date : *midnight({number, 2, 28})) + into_day;
   };
-  if (in_year(first_year) >= window) return in_year(first_year);
-  return in_year(first_year + 1) < end() ? in_year(first_year + 1) : std::max(in_year(first_year), begin());
+  const Instant first = in_year(first_year);
+  if (first >= window) return first;
+  const Instant second = in_year(first_year + 1);
+  return second < end() ? second : std::max(first, begin());
 }
 
 Series::Piece Series::at(Instant time) const {

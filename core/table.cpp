@@ -124,6 +124,8 @@ void take_header(Table& table, std::vector<Row>::iterator first) {
       table.header = *row;
   }
   table.rows.erase(table.rows.begin(), first);
+  static const std::set<std::string> sum_labels{"total", "totals", "sum", "grand total"};
+  if (!table.rows.empty() && sum_labels.contains(plain_words(table.rows.back().at(0)))) table.rows.pop_back();
   std::erase_if(table.rows, [&](const Row& row) { return row.cells == table.header.cells; });
   for (const auto& row : table.rows) {
     for (int extra = count_of(table.header.cells); table.header.line > 0 && extra < count_of(row.cells); ++extra) {
@@ -172,8 +174,8 @@ std::vector<std::optional<double>> Table::numbers(int column) const {
     values.push_back(own_mark == 0 || own_mark == mark ? to_number(digits) : std::nullopt);
     if (values.back()) continue;
     throw InputError({file, row.line},
-                     fmt::format("'{}' under '{}' is not a number like the others; correct it or leave "
-                                 "the cell empty",
+                     fmt::format("'{}' under '{}' is not a plain number like the others; put any unit in the "
+                                 "header, correct it or leave the cell empty",
                                  row.at(column), header.at(column)));
   }
   return values;

@@ -41,7 +41,8 @@ struct Table {
 
 /// Splits `text` into rows, and leaves them all in `rows`.
 [[nodiscard]] Table split_table(const std::string& text, const std::string& file);
-/// Keeps the rows from `first`, and takes the header from those above it, as `parse_table` does.
+/// Keeps the rows from `first`, and takes the header from those above it, as `parse_table` does. A last
+/// row of totals is dropped.
 void take_header(Table& table, std::vector<Row>::iterator first);
 
 /// Lower case, with each run of other characters as one space: "Carbon_Intensity (g)" gives "carbon intensity g".

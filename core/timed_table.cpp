@@ -147,9 +147,10 @@ TimedTable parse_timed_table(const std::string& text, const std::string& file, c
   drop_superseded_rows(table);
   drop_footer(table);
   if (table.rows.empty()) {
-    throw InputError({file},
-                     "has no row with a date and a number; give a column of times like 2024-01-31T13:00Z and "
-                     "a column of values");
+    throw InputError(
+        {file},
+        "has no row with a date and a plain number; give times like 2024-01-31T13:00Z, not a spreadsheet's day "
+        "numbers, and put units and currency signs in the header, not in the cells");
   }
   for (int column = 0; column < count_of(table.rows.front().cells); ++column) {
     if (is_stamp(table.rows.front().at(column))) timed.time_columns.push_back(column);

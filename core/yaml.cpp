@@ -3,6 +3,7 @@
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
+#include <cstdio>
 #include <set>
 
 #include "core/document.hpp"
@@ -74,6 +75,18 @@ class Converter {
   double expanded_ = 0;
 };
 
+/// JSON writes a character past U+FFFF as two escapes, which yaml-cpp refuses. YAML has one long escape for it.
+std::string with_long_escapes(std::string text) {
+  for (auto at = text.find("\\u"); at != std::string::npos; at = text.find("\\u", at + 1)) {
+    unsigned high = 0;
+    unsigned low = 0;
+    const std::string pair = text.substr(at, 12);
+    if (std::sscanf(pair.c_str(), "\\u%4x\\u%4x", &high, &low) == 2 && high >> 10 == 0x36 && low >> 10 == 0x37)
+      text.replace(at, pair.size(), fmt::format("\\U{:08x}", 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff)));
+  }
+  return text;
+}
+
 void emit(YAML::Emitter& out, const Node& node) {
   if (node.kind == Node::Kind::null) {
     out << YAML::Null;
@@ -100,7 +113,7 @@ void emit(YAML::Emitter& out, const Node& node) {
 Node parse_document(const std::string& text, const std::string& file) {
   Converter converter(file);
   try {
-    auto documents = YAML::LoadAll(text);
+    auto documents = YAML::LoadAll(with_long_escapes(text));
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {
       throw InputError(converter.locate(documents[1].Mark()), "a second document starts here; keep one to a file");

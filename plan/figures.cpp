@@ -76,7 +76,7 @@ const std::vector<Headline>& headlines() {
                                          {"jobs.0.tokens_per_s", "Tokens", higher},
                                          {"jobs.0.mfu", "MFU", higher},
                                          {"jobs.0.peak_memory_bytes", "Peak memory"},
-                                         {"jobs.0.goodput", "Goodput", higher},
+                                         {"operations.goodput", "Goodput", higher},
                                          {"jobs.0.output_tokens_per_s", "Output tokens", higher},
                                          {"jobs.0.first_token_s.p99", "First token, p99"},
                                          {"cluster.utilization", "Utilization", higher},

@@ -29,7 +29,9 @@ Kelvin wet_bulb(const Air& air) {
   for (int newton_step = 0; newton_step < 6; ++newton_step) {
     const double saturated = saturation_pa(wet);
     const double slope = saturated * magnus_slope * magnus_celsius / std::pow(in_celsius(wet) + magnus_celsius, 2);
-    wet -= Kelvin((saturated - per_kelvin * (air.dry_bulb - wet).value() - vapour) / (slope + per_kelvin));
+    const double step = (saturated - per_kelvin * (air.dry_bulb - wet).value() - vapour) / (slope + per_kelvin);
+    wet -= Kelvin(step);
+    if (std::abs(step) < 1e-5) break;  // The error that is left goes as its square.
   }
   return wet;
 }

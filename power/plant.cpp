@@ -16,13 +16,17 @@ constexpr double lowest_speed = 0.3;
 constexpr Kelvin condenser_range{5};
 
 /// Fan and pump power goes as the cube of speed, and a drive has a lowest speed.
-double at_speed(double speed) { return std::pow(std::clamp(speed, lowest_speed, 1.0), 3); }
+double at_speed(double speed) {
+  const double driven = std::clamp(speed, lowest_speed, 1.0);
+  return driven * driven * driven;
+}
 
 /// Solves one loop, and adds what it draws and rejects to the plant's state.
 class LoopSolver {
  public:
-  LoopSolver(const PlantDesign& design, const Loop& loop, const Air& outdoors, double load, PlantState& state)
-      : design_(design), loop_(loop), outdoors_(outdoors), wet_bulb_(wet_bulb(outdoors)), load_(load), state_(state) {}
+  LoopSolver(const PlantDesign& design, const Loop& loop, const Air& outdoors, Kelvin wet, double load,
+             PlantState& state)
+      : design_(design), loop_(loop), outdoors_(outdoors), wet_bulb_(wet), load_(load), state_(state) {}
 
   /// Returns the supply temperature that it achieves.
   Kelvin solve(Watts heat, Watts reusable) {
@@ -161,10 +165,11 @@ PlantState run_plant(const PlantDesign& design, Watts capacity, const Breakdown<
   const Watts to_liquid = design.liquid_share * it.nodes();
   const Watts to_air = state.power.total() - to_liquid;
   const Watts reused = design.heat_reuse * it.it();
+  const Kelvin wet = wet_bulb(outdoors);
   const Kelvin liquid =
-      LoopSolver(design, design.liquid, outdoors, load, state).solve(to_liquid, std::min(reused, to_liquid));
+      LoopSolver(design, design.liquid, outdoors, wet, load, state).solve(to_liquid, std::min(reused, to_liquid));
   const Kelvin air =
-      LoopSolver(design, design.air, outdoors, load, state).solve(to_air, std::max(reused - to_liquid, Watts{}));
+      LoopSolver(design, design.air, outdoors, wet, load, state).solve(to_air, std::max(reused - to_liquid, Watts{}));
   state.gpu_supply = gpus_on_liquid ? liquid : air;
   return state;
 }

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(bench/|gui/|main\\.cpp)")
+list(FILTER sources EXCLUDE REGEX "/tests/(bench/|gui/|fuzz/main|main\\.cpp)")
 add_executable(racktwin_tests ${sources})
 target_include_directories(racktwin_tests PRIVATE .)
 target_compile_definitions(racktwin_tests PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -19,6 +19,12 @@ endif()
 
 include(Catch)
 catch_discover_tests(racktwin_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
+
+if(RACKTWIN_FUZZ)
+  add_executable(racktwin_fuzz fuzz/main.cpp fuzz/readers.cpp)
+  target_include_directories(racktwin_fuzz PRIVATE .)
+  target_link_libraries(racktwin_fuzz PRIVATE racktwin::calibrate racktwin::plan -fsanitize=fuzzer)
+endif()
 
 add_executable(racktwin_bench bench/bench.cpp)
 target_link_libraries(racktwin_bench PRIVATE racktwin::core)

@@ -105,6 +105,11 @@ Json purchases(const YearOfUse& before, const YearOfUse& after) {
   return bought;
 }
 
+/// Plans count years of 365 days, and a calendar has leap days besides.
+std::string date_after(core::Instant start, Seconds time) {
+  return core::to_iso(start + time * (365.25 / 365) + day / 2).substr(0, 10);
+}
+
 std::string describe(const Forecast& forecast) {
   const std::string growth = forecast.trend == Trend::linear ? fmt::format("{:+.0f} GPUs", forecast.yearly)
                                                              : fmt::format("{:+.0f}%", 100 * forecast.yearly);
@@ -146,8 +151,8 @@ PlanResult plan_growth(Node document, const Demand& demand) {
     const std::string file = fmt::format("designs/stage-{}.yaml", plan.files.size() + 1);
     document.put("name", Node::scalar(fmt::format("{} with {}", base.name, core::counted(stage.nodes, "node"))));
     plan.files.emplace_back(file, core::to_yaml(document));
-    plan.summary["stages"].push_back({{"order_by", core::to_iso(start + stage.from - demand.lead_time).substr(0, 10)},
-                                      {"in_service", core::to_iso(start + stage.from).substr(0, 10)},
+    plan.summary["stages"].push_back({{"order_by", date_after(start - demand.lead_time, stage.from)},
+                                      {"in_service", date_after(start, stage.from)},
                                       {"start_s", stage.from.value()},
                                       {"nodes", stage.nodes},
                                       {"gpus", after.full["cluster"]["gpus"]},

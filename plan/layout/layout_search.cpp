@@ -88,6 +88,11 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
 
 LayoutRanking search_layouts(const sim::Scenario& whole, sim::Job job, const LayoutChoices& choices, int count) {
   const sim::Scenario& scenario = whole.home_of(job);
+  if (scenario.fidelity != sim::Fidelity::folded) {  // The floors hold for `folded`, and `full` would take hours.
+    sim::Scenario folded = scenario;
+    folded.fidelity = sim::Fidelity::folded;
+    return search_layouts(folded, job, choices, count);
+  }
   job.training.batch.global = job.training.global_batch();
   const int domain = scenario.cluster.node.gpus * scenario.cluster.domain_nodes();
   const LayoutRanking ranking = rank_layouts(scenario, job, layouts_of(job.training, choices, domain), count);

@@ -140,7 +140,10 @@ Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, 
   for (int tick = 0; tick <= across.ticks; ++tick) {
     const double value = across.low + tick * across.step;
     drawing += rule(across.pixel(value), bottom, across.pixel(value), bottom + 4, "#8a94a0") +
-               text_at(across.pixel(value), bottom + 17, "middle", value == 0 ? "0" : spoken_figure(x.unit, value));
+               text_at(across.pixel(value), bottom + 17, "middle",
+                       value == 0                                ? "0"
+                       : x.unit == "_s" && value == year.value() ? "1 year"
+                                                                 : spoken_figure(x.unit, value));
   }
   Html legend;
   for (std::size_t inked = 0; const Curve& curve : curves) {

@@ -54,11 +54,12 @@ class DesignsPage {
                                               over_time("Outdoor temperature", "facility.csv", "dry_bulb_c", false) +
                                               over_time("Carbon intensity", "facility.csv", "carbon_g_per_kwh", true));
     if (std::ranges::any_of(designs_, [](const auto& each) { return each.design.summary.contains("operations"); })) {
-      body +=
-          section("Operations", over_time("Busy GPUs", "queue.csv", "busy_gpus", true) +
-                                    over_time("GPUs asked for by waiting jobs", "queue.csv", "waiting_gpus", true) +
-                                    over_time("GPUs down", "queue.csv", "down_gpus", true) +
-                                    stacked("Where the allocated GPU time went", "/operations/gpu_hours", "gpu_hours"));
+      body += section("Operations",
+                      over_time("Busy GPUs", "queue.csv", "busy_gpus", true) +
+                          over_time("GPUs asked for by waiting jobs", "queue.csv", "waiting_gpus", true) +
+                          over_time("GPUs down", "queue.csv", "down_gpus", true) +
+                          stacked("Where the allocated GPU-hours went", "/operations/gpu_hours", "gpu_hours") +
+                          waits_by_size());
     }
     body += tag("h2", "How far to trust it") + bullet_list(caveats()) +
             tag("p class=note",
@@ -146,6 +147,20 @@ class DesignsPage {
                                     capacities.size() == 1 ? std::optional(*capacities.begin()) : std::nullopt);
   }
 
+  [[nodiscard]] Html waits_by_size() const {
+    std::vector<Bar> bars;
+    for (std::size_t design = 0; design < designs_.size(); ++design) {
+      for (const Json& size : at(design, "/operations/wait_s/max") > 0 ? at(design, "/operations/by_size") : Json()) {
+        const double median = size.at("wait_s").at("median");
+        bars.push_back({about(design, "up to " + core::counted(size.at("to_gpus"), "GPU")),
+                        {median, size["wait_s"].at("p95").get<double>() - median}});
+      }
+    }
+    return bars.empty()
+               ? Html{}
+               : bar_chart("Wait, p95, by the job's size", "_s", {"up to the median", "from there to p95"}, bars);
+  }
+
   /// Means over equal stretches of the run. A row holds for its `duration_s`, or from its `time_s` to the next.
   [[nodiscard]] static Curve thinned(const core::Table& table, const std::string& column, double duration) {
     const bool has_lengths = table.find("duration_s") >= 0;
@@ -173,6 +188,7 @@ class DesignsPage {
   [[nodiscard]] Html over_time(const char* title, const std::string& file, const std::string& column,
                                bool from_zero) const {
     std::vector<Curve> curves(designs_.size());
+    std::string note;
     for (std::size_t design = 0; design < designs_.size(); ++design) {
       for (const auto& [name, text] : designs_[design].series) {
         if (name != file || at(design, "/duration_s") <= 0) continue;
@@ -182,8 +198,9 @@ class DesignsPage {
         curves[design] = thinned(table, column, at(design, "/duration_s"));
       }
       curves[design].label = comparison_.names[design];
+      if (file == "facility.csv" && at(design, "/pools").is_array()) note = "of the main pool";
     }
-    return xy_chart(title, {"time into the run", "_s"}, {"", column, from_zero}, curves);
+    return xy_chart(title, {"time into the run", "_s"}, {note, column, from_zero}, curves);
   }
 
   [[nodiscard]] std::string about(std::size_t design, const std::string& text) const {
@@ -203,12 +220,13 @@ class DesignsPage {
     core::Names lines;
     for (std::size_t design = 0; design < designs_.size(); ++design) {
       std::string trust = "its figures rest on: " + at(design, "/calibration").get<std::string>() + ".";
+      if (designs_.size() == 1) trust[0] = 'I';
       if (const Json band = at(design, "/jobs/0/step_time_band_s"); band.is_object()) {
         const Seconds stretch(at(design, "/jobs/0/duration_s").get<double>() /
                               at(design, "/jobs/0/step_time_s").get<double>());
-        trust =
-            fmt::format("the first job likely takes {} to {}; {}", core::spoken(band.at("low").get<double>() * stretch),
-                        core::spoken(band.at("high").get<double>() * stretch), trust);
+        trust = fmt::format("{1} to {2} is the likely time of the first job. I{0}", trust.substr(1),
+                            core::spoken(band.at("low").get<double>() * stretch),
+                            core::spoken(band.at("high").get<double>() * stretch));
       }
       lines.push_back(about(design, trust));
       for (const Json& warning : at(design, "/warnings")) lines.push_back(about(design, warning));

@@ -72,16 +72,18 @@ power::Thermal Site::thermal_under(const PlantState& plant) const {
   return transient_ ? *transient_ : power::Thermal(facility_.cooling, node_.gpu.power, plant.gpu_supply);
 }
 
-bool Site::cool_enough(Watts cap, const PlantState& plant) const {
-  return power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, cap) <=
-         thermal_under(plant).sustainable_draw();
+bool Site::cool_enough(Watts cap, const PlantState& plant) {
+  const auto [draw, is_new] = compute_draws_.try_emplace(cap);
+  if (is_new) draw->second = power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, cap);
+  return draw->second <= thermal_under(plant).sustainable_draw();
 }
 
 /// Caps come in levels, so that few steps need simulating.
 Watts Site::cap_at(int level) const {
+  if (level == cap_levels) return scenario_.power_cap();
   const Watts lowest =
       std::min(scenario_.power_cap(), power::draw_under(node_.gpu.power, node_.gpu.power.compute_share, {}));
-  return level == cap_levels ? scenario_.power_cap() : lowest + (scenario_.power_cap() - lowest) * level / cap_levels;
+  return lowest + (scenario_.power_cap() - lowest) * level / cap_levels;
 }
 
 /// The highest cap that the site's limit and the cooling allow. None if even the lowest overheats the GPUs.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "power/thermal.hpp"
@@ -27,7 +28,7 @@ class Site {
   power::PlantState plant_under(std::optional<Watts> cap);
   [[nodiscard]] bool within_site_limit(const power::PlantState& plant) const;
   [[nodiscard]] power::Thermal thermal_under(const power::PlantState& plant) const;
-  [[nodiscard]] bool cool_enough(Watts cap, const power::PlantState& plant) const;
+  [[nodiscard]] bool cool_enough(Watts cap, const power::PlantState& plant);
   [[nodiscard]] Watts cap_at(int level) const;
   std::optional<Watts> choose_cap(power::PlantState& plant);
   [[nodiscard]] bool in_outage() const;
@@ -50,6 +51,7 @@ class Site {
   Seconds now_;
   Seconds last_progress_;
   std::optional<power::Thermal> transient_;
+  std::map<Watts, Watts> compute_draws_;  // By cap.
   bool held_by_heat_ = false;
 };
 

@@ -31,6 +31,7 @@ void Scheduler::hold(int job, int pool, std::vector<int> gpus, Seconds now) {
   in.nodes.assign(gpus, job);
   line_.charge(entry.tenant, core::count_of(gpus), now);
   if (entry.min_gpus < entry.gpus) elastic_.insert(job);
+  if (can_evict(job)) evictable_.insert(entry.priority);
   Holding& holding = holdings_[job] = {pool, std::move(gpus), now};
   jobs_.start(job, pool, holding.gpus);
   if (!scenario_.scheduler.backfills()) return;
@@ -45,6 +46,7 @@ void Scheduler::release(int job, Seconds now) {
   in.releases.erase({holding.expected_end, job});
   line_.charge(roster_.entries[job].tenant, -core::count_of(holding.gpus), now);
   elastic_.erase(job);
+  if (can_evict(job)) evictable_.erase(evictable_.find(roster_.entries[job].priority));
   // The reservation already counts on what was to end before it.
   if (in.reservation && holding.expected_end >= in.reservation->time) in.reservation.reset();
 }
@@ -125,7 +127,8 @@ bool Scheduler::try_backfill(int job, int pool, Seconds now) {
 /// turns out not to be needed stays.
 bool Scheduler::make_room(int job, int pool, Seconds now) {
   const Entry& entry = roster_.entries[job];
-  if (has_own_placement(job) || (elastic_.empty() && !scenario_.scheduler.preemption)) return false;
+  if (has_own_placement(job) || (elastic_.empty() && (evictable_.empty() || *evictable_.begin() >= entry.priority)))
+    return false;
   struct Victim {
     bool is_evicted;
     double priority;
@@ -142,7 +145,7 @@ bool Scheduler::make_room(int job, int pool, Seconds now) {
     const auto split = holding.gpus.begin() + std::min(least, core::count_of(holding.gpus));
     if (split != holding.gpus.end())
       victims.push_back({false, its.priority, -holding.since, other, {split, holding.gpus.end()}});
-    if (scenario_.scheduler.preemption && its.preemptible && its.priority < entry.priority)
+    if (can_evict(other) && its.priority < entry.priority)
       victims.push_back({true, its.priority, -holding.since, other, {holding.gpus.begin(), split}});
   }
   std::sort(victims.begin(), victims.end());

@@ -67,6 +67,9 @@ class Scheduler {
   };
 
   WaitingLine::Verdict consider(int job, Seconds now);
+  [[nodiscard]] bool can_evict(int job) const {
+    return scenario_.scheduler.preemption && roster_.entries[job].preemptible;
+  }
   [[nodiscard]] bool has_own_placement(int job) const;
   [[nodiscard]] std::vector<int> choose(int job, int pool, int most);
   bool try_start(int job, int pool, Seconds now);
@@ -82,9 +85,10 @@ class Scheduler {
   WaitingLine line_;
   std::vector<Pool> pools_;
   std::unordered_map<int, Holding> holdings_;
-  std::set<int> elastic_;  // That are running.
-  int looked_at_ = 0;      // Jobs passed over in this pass, for want of room
-  int over_quota_ = 0;     // and of quota.
+  std::set<int> elastic_;            // That are running.
+  std::multiset<double> evictable_;  // The priorities of the running jobs that can be.
+  int looked_at_ = 0;                // Jobs passed over in this pass, for want of room
+  int over_quota_ = 0;               // and of quota.
   bool evicted_ = false;
 };
 

@@ -39,6 +39,12 @@ TEST_CASE("an override finds a list item by position or by name") {
   CHECK_SAYS(complaint([&] { core::assign(document, "jobs"); }), "KEY=VALUE");
 }
 
+TEST_CASE("JSON's escaped emoji and a web page's no-break spaces read as plain text") {
+  CHECK(core::parse_document(R"({"name": "\ud83d\ude80"})", "a.json").text_of("name") == "\U0001F680");
+  const Folder folder;
+  CHECK(core::read_text(folder.write("a", "a\u00a0b")) == "a b");
+}
+
 TEST_CASE("anchors and merge keys work and a repeated key does not") {
   CHECK(parse_document("a: &shared {x: 1, y: 2}\nb: {<<: *shared, y: 3}", "f").nearest("b.x").text == "1");
   CHECK(parse_document("a: &shared {x: 1, y: 2}\nb: {<<: *shared, y: 3}", "f").nearest("b.y").text == "3");

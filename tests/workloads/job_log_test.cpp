@@ -48,6 +48,7 @@ TEST_CASE("sacct output gives its jobs, without steps and those that never ran")
 
 TEST_CASE("a table of jobs reads the same however it was saved") {
   for (const char* text : {"submit,duration,gpus\n0,5400,8\n3600,60,1\n",
+                           "id,submit,duration,gpus\na,0,5400,8\nb,3600,60,1\nTotal,3600,5460,9\n",
                            "Our jobs\n\nGPUs;Run time (h);Submit Time\r\n8;1,5;13.03.2024 "
                            "08:00\r\n;;\r\n1;0,016666666666666666;13.03.2024 09:00\r\n",
                            "submit_ms\tduration\tnum_gpus\n0\t1.5 h\t8.0\n3600000\t0 days 00:01:00\t1.0\n",

@@ -51,8 +51,7 @@ void declare(core::Settings& settings, JobLogSource& source) {
 
 JobLog read_job_log(const JobLogSource& source) {
   const std::string& file = source.file.absolute;
-  std::string text = core::read_text(file, gibibyte);
-  if (!core::contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  const std::string text = core::read_text(file, gibibyte);
   JobLog log;
   if (is_swf(text)) {
     log = parse_swf(text, file);
