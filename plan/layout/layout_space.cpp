@@ -21,6 +21,7 @@ using workloads::divisors;
 using workloads::Recompute;
 
 constexpr int largest_usual_micro = 32;
+constexpr int most_usual_chunks = 16;
 constexpr int shortest_context_part = 1024;  // Tokens. Attention kernels starve on less.
 
 /// The divisors of `whole` that were chosen, or else those up to `most`.
@@ -41,9 +42,11 @@ std::vector<T> chosen_or(std::vector<T> chosen, std::vector<T> usual) {
 void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices& choices, std::vector<Layout>& found) {
   const int data = job.gpus / (layout.tensor * layout.context * layout.pipeline);
   if (*job.batch.global % data != 0) return;
-  const auto chunks = layout.pipeline == 1 ? std::vector{1}
-                                           : chosen_or(choices.virtual_stages,
-                                                       divisors(core::divide_up(job.model.layers, layout.pipeline)));
+  const auto chunks =
+      layout.pipeline == 1
+          ? std::vector{1}
+          : chosen_or(choices.virtual_stages,
+                      parts_of(core::divide_up(job.model.layers, layout.pipeline), {}, most_usual_chunks));
   // Choices that would only repeat another are left out. One replica has nothing to shard, under a pipeline ZeRO 3
   // does what ZeRO 1 does, and flash attention leaves nothing for Megatron's selective recomputation to drop.
   const auto zeros = chosen_or(
@@ -73,7 +76,7 @@ void declare(core::Settings& settings, LayoutChoices& choices) {
   settings.add("pipeline", choices.pipeline, "Likewise.").positive().by_default("up to the layers");
   settings.add("virtual_stages", choices.virtual_stages, "Likewise.")
       .within(1, 1024)
-      .by_default("those that divide a stage's layers");
+      .by_default("up to 16 that divide a stage's layers");
   settings.add("context", choices.context, "Likewise.").positive().by_default("those that leave 1,024 tokens");
   settings.add("expert", choices.expert, "Likewise.").positive().by_default("those that divide the experts");
   settings.add("zero", choices.zero, "Likewise.").within(0, 3).by_default("all");

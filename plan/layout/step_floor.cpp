@@ -27,12 +27,22 @@ using workloads::Transformer;
 /// The engine rounds bytes and times, by far less than this.
 constexpr double rounding_margin = 1 - 1e-4;
 
-Seconds block_floor(const sim::PricedBlock& block, Seconds issue_time, double pace, double overlap_slowdown) {
-  sim::TimeSplit remote;
-  for (const auto& exchange : block.remote) sim::book(exchange, exchange.plan.time(), overlap_slowdown, remote);
-  const Seconds device = pace * block.kernels.total() + block.local.total() + remote.total();
-  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), issue_time.value() * issue_time.value())));
-}
+/// A block's time with its exchanges alone on their links.
+struct BlockFloor {
+  BlockFloor(const sim::PricedBlock& block, Seconds issue, double overlap_slowdown)
+      : kernels(block.kernels.total()), issue_time(issue) {
+    sim::TimeSplit remote;
+    for (const auto& exchange : block.remote) sim::book(exchange, exchange.plan.time(), overlap_slowdown, remote);
+    rest = block.local.total() + remote.total();
+  }
+
+  [[nodiscard]] Seconds at(double pace) const {
+    const Seconds device = pace * kernels + rest;
+    return device + sim::host_wait(device, issue_time);
+  }
+
+  Seconds kernels, rest, issue_time;
+};
 
 /// How many of each part a chunk holds.
 std::array<int, 4> parts_in(const workloads::Model& model, const std::vector<workloads::LayerRange>& chunks,
@@ -66,6 +76,7 @@ class LongestPath {
   struct Walk {
     std::vector<Seconds> ends;
     std::map<int, Seconds> streams;
+    std::vector<std::optional<BlockFloor>> floors;
     int slowest = -1;
   };
 
@@ -80,9 +91,12 @@ class LongestPath {
     if (operation.type == Operation::Type::block) {
       const double pace =
           operation.stream == Operation::compute_stream ? pace_.factor(walk.slowest, count_of(walk.ends)) : 1;
-      time += operation.repeat * block_floor(prices_.block(index, operation.work),
-                                             setup_.graph.blocks[operation.work].issue_time, pace,
-                                             setup_.software.overlap_slowdown);
+      walk.floors.resize(setup_.graph.blocks.size());
+      auto& floor = walk.floors[operation.work];
+      if (!floor)
+        floor.emplace(prices_.block(index, operation.work), setup_.graph.blocks[operation.work].issue_time,
+                      setup_.software.overlap_slowdown);
+      time += operation.repeat * floor->at(pace);
     } else {
       const auto& exchange = setup_.graph.exchanges[operation.work];
       const std::int64_t message =
@@ -152,7 +166,7 @@ const StepFloor::Units& StepFloor::units_of(const workloads::Training& training)
     (block % 3 == 0   ? priced.forward
      : block % 3 == 1 ? priced.backward
                       : priced.weight_gradients)[block / 3] =
-        block_floor(prices.block(0, block), graph.blocks[block].issue_time, 1, training.software.overlap_slowdown);
+        BlockFloor(prices.block(0, block), graph.blocks[block].issue_time, training.software.overlap_slowdown).at(1);
   }
   return priced;
 }
