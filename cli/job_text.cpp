@@ -63,7 +63,7 @@ std::string layout_text(const Json& job) {
 }
 
 std::string job_heading(const Json& job) {
-  std::string gpus = core::counted(job["gpus"], "GPU");
+  std::string gpus = core::counted(job["gpus"], job.contains("on_cpus") ? "CPU server" : "GPU");
   if (job.contains("slice")) {
     Cells sides;
     for (const Json& side : job["slice"]["sides"]) sides.push_back(side.dump());

@@ -75,6 +75,13 @@ def data_parallel_cases() -> list[Case]:
     return [data_parallel_case(row) for row in table("other_runs.csv") if row["source"] == "nvidia-dle"]
 
 
+def record_cases() -> list[Case]:
+    """MLPerf's record attempts, as plain PyTorch. Its BERT drops padding, and some U-Nets split one sample over GPUs."""
+    rows = [row for row in table("other_runs.csv") if row["source"] == "mlperf-4.0" and row["task"] == "train" and row["model"] != "bert-large"]
+    whole = [row for row in rows if int(row["global_batch"]) % int(row["gpus"]) == 0]
+    return [data_parallel_case(row | {"precision": "fp16", "per_gpu_batch": row["per_gpu_batch"].removesuffix(".0")}) for row in whole]
+
+
 def tpu_case(row: Row) -> Case:
     chips, slices = int(row["gpus"]), int(row["notes"].split()[0])
     tensor, recompute = MAXTEXT[row["model"].removeprefix("maxtext-")]
@@ -133,13 +140,14 @@ def report(cases: list[Case], each_row: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel, tpus or linpack; default: all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel, records, tpus or linpack; default: all")
     parser.add_argument("--rows", action="store_true", help="also print each run")
     parser.add_argument("--requests", type=int, default=REQUESTS, help="sent at once to a saturated server")
     args = parser.parse_args()
     parts: dict[str, Callable[[], list[Case]]] = {
         "serving": lambda: serving_cases(args.requests),
         "data-parallel": data_parallel_cases,
+        "records": record_cases,
         "tpus": tpu_cases,
         "linpack": lambda: [case for row in table("other_runs.csv") if row["source"] == "hpl-mxp" for case in linpack_cases(row)],
     }

@@ -79,7 +79,7 @@ void add_groups_within(const Training& job, const RankGrid& grid, Program& stage
       [&](int i) { return replica(i) / job.shards() * tensors + tensor(i); });
   add(replica_group, "data parallelism between shard groups", Activity::data_comm,
       [&](int i) { return replica(i) % job.shards() * tensors + tensor(i); });
-  if (job.model.experts == 0) return;
+  if (!job.has_experts()) return;
   const int slices = job.expert_tensor();
   const bool slowest = grid.experts_vary_slowest();
   const auto expert = [&](int i) {

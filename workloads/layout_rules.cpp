@@ -98,7 +98,8 @@ void check_model_split(const Training& job, Conflicts& found) {
 void check_experts(const Training& job, Conflicts& found) {
   const int expert = job.parallelism.expert;
   if (job.model.experts == 0) {
-    if (expert > 1) found.push_back({"parallelism.expert", "the model has no experts; set it to 1"});
+    if (expert > 1 && !job.has_experts())
+      found.push_back({"parallelism.expert", "the model has no experts; set it to 1"});
   } else if (job.stage_gpus() % job.expert_tensor() != 0) {
     found.push_back({"parallelism.expert_tensor",
                      fmt::format("{} does not divide a stage's {} GPUs; try {}", job.expert_tensor(), job.stage_gpus(),
@@ -113,6 +114,7 @@ void check_experts(const Training& job, Conflicts& found) {
 void check_batch(const Training& job, Conflicts& found) {
   const int data = job.data_parallel();
   const int global = job.global_batch();
+  const char* items = job.model.is_layered() ? "samples" : "sequences";
   const long long round = 1LL * data * job.batch.micro;
   if (job.parallelism.data.value_or(data) != data) {
     found.push_back(
@@ -127,11 +129,12 @@ void check_batch(const Training& job, Conflicts& found) {
   if (global % data != 0) {
     const long long below = global / round * round;
     found.push_back(
-        {"batch.global", fmt::format("{} sequences do not divide among {} data-parallel replicas; try {}{}", global,
+        {"batch.global", fmt::format("{} {} do not divide among {} data-parallel replicas; try {}{}", global, items,
                                      data, below > 0 ? fmt::format("{} or ", below) : "", below + round)});
   } else if (global % round != 0) {
-    found.push_back({"batch.micro", fmt::format("{} does not divide a replica's {} sequences; try {}", job.batch.micro,
-                                                global / data, nearest(divisors(global / data), job.batch.micro))});
+    found.push_back(
+        {"batch.micro", fmt::format("{} does not divide a replica's {} {}; try {}", job.batch.micro, global / data,
+                                    items, nearest(divisors(global / data), job.batch.micro))});
   } else if (1.0 * job.microbatches() * job.parallelism.pipeline * job.virtual_stages() *
                  (job.reshards(2) ? job.model.layers : 4) >
              most_passes) {
@@ -175,9 +178,6 @@ void check_teacher(const Training& job, Conflicts& found) {
   if (teacher.is_layered() != job.model.is_layered()) {
     found.push_back(
         {"teacher", "a transformer teaches a transformer, and listed layers teach listed layers; choose another"});
-  } else if (teacher.experts > 0 && job.model.experts == 0) {
-    found.push_back(
-        {"teacher", "a teacher with experts needs a student with experts, whose layout it shares; choose a dense one"});
   } else if (found.empty()) {
     for (const auto& [key, message] : conflicts(job.of_teacher()))
       found.push_back({key, "for the teacher, " + message});

@@ -106,6 +106,7 @@ struct Training {
   [[nodiscard]] Precision base_precision() const {
     return topology::is_quantized(precision) ? Precision::bf16 : precision;
   }
+  [[nodiscard]] bool has_experts() const { return model.experts > 0 || (teacher && teacher->experts > 0); }
   [[nodiscard]] bool is_sparse() const { return sparsity != Sparsity::none; }
   /// Sent for each gradient.
   [[nodiscard]] Bytes reduce_width() const {

@@ -56,7 +56,7 @@ core::Names unmeasured_features(const Job& job) {
   const auto note = [&](bool used, const std::string& feature) {
     if (used) features.push_back(feature);
   };
-  note(training.lora.has_value(), "LoRA");
+  note(training.lora || (job.tuning && !job.tuning->grid.lora_ranks.empty()), "LoRA");
   note(training.model.latent.has_value(), "latent attention");
   note(layout.pipeline > 1 && layout.schedule >= workloads::Schedule::gpipe,
        "the schedule " + core::name_of(layout.schedule));

@@ -129,6 +129,7 @@ Json summarise_work(const Job& job, const StepOutcome& step, const topology::Clu
     summary.update(summarise_memory(job, gpu.memory, warnings));
   }
   if (job.tuning) summary.update(summarise_tuning(job, step));
+  if (gpu.is_cpu) summary["on_cpus"] = true;
   if (cluster.node.interconnect.kind == topology::InterconnectKind::torus) {
     const auto slice = topology::slice_of(std::min(job.training.gpus, cluster.domain_nodes() * cluster.node.gpus),
                                           cluster.node.interconnect);

@@ -12,6 +12,8 @@
 namespace racktwin::sim {
 namespace {
 
+constexpr double most_chunks = 1e8;
+
 /// Refuses each of `keys` that is written under `section`.
 void refuse_written(const core::Node& written, const std::string& section, const core::Names& keys,
                     const std::string& why, Conflicts& found) {
@@ -62,7 +64,28 @@ void check_made_up(const workloads::Arrivals& arrivals, const workloads::Model& 
   }
 }
 
-void check_replicas(const Job& job, Conflicts& found) {
+/// Each chunk of a prompt is an event of its own, so their number bounds the time that a run takes to simulate.
+void check_extent(const workloads::Arrivals& arrivals, int chunk, Conflicts& found) {
+  const double by_rate =
+      arrivals.rate && arrivals.duration ? *arrivals.rate * *arrivals.duration : workloads::most_requests;
+  const double count = std::min(by_rate, static_cast<double>(arrivals.count.value_or(workloads::most_requests)));
+  double tokens = count * arrivals.input_tokens.value_or(0);
+  for (std::size_t i = 0; arrivals.recorded && i < arrivals.recorded->requests.size(); ++i)
+    tokens += arrivals.recorded->requests[i].input;
+  if (tokens / chunk > most_chunks) {
+    found.push_back({"requests",
+                     "the prompts need more than the limit of 100 million passes; send fewer, or raise "
+                     "software.serving.max_tokens"});
+  }
+  if (arrivals.rate && Seconds(count / arrivals.rate->value()) > 100 * year)
+    found.push_back(
+        {"requests.rate", "the requests would come for more than the limit of 100 years; raise it, or send fewer"});
+}
+
+void check_replicas(const Job& job, const core::Node& written, Conflicts& found) {
+  refuse_written(written, "parallelism.",
+                 {"zero", "sequence", "schedule", "shard_group", "order", "stage_layers", "expert_tensor"},
+                 "applies to training only", found);
   const workloads::Training& training = job.training;
   const auto& layout = training.parallelism;
   if (layout.context > 1)
@@ -99,7 +122,7 @@ void complete_serving(Job& job, const core::Node& written, const topology::Clust
   if (!job.model || !serving.requests || !complete_model(job, cluster.node.gpu, found)) return;
   workloads::Training& training = job.training;
   training.parallelism.zero = 0;
-  check_replicas(job, found);
+  check_replicas(job, written, found);
   const workloads::Inference inference(training, serving);
   if (inference.generates()) {
     refuse_written(written, "", {"max_wait"},
@@ -115,8 +138,12 @@ void complete_serving(Job& job, const core::Node& written, const topology::Clust
     serving.autoscale->cold_start =
         training.software.serving.start_time + inference.weights() * readers / cluster.node.host.disk_bandwidth;
   }
-  if (serving.requests->trace.absolute.empty()) return check_made_up(*serving.requests, training.model, written, found);
-  read_recorded(*serving.requests, written, found);
+  if (serving.requests->trace.absolute.empty()) {
+    check_made_up(*serving.requests, training.model, written, found);
+  } else {
+    read_recorded(*serving.requests, written, found);
+  }
+  if (found.empty()) check_extent(*serving.requests, training.software.serving.max_tokens, found);
 }
 
 }  // namespace racktwin::sim

@@ -124,6 +124,10 @@ TEST_CASE("distillation adds the teacher's forward pass and its weights") {
     CHECK(step_time(yaml, split) > 2 * step_time(yaml, {"jobs.0.gpus=4", split[1]}));
     CHECK(step_time(yaml, {split[0], split[1], "fidelity=full"}) == near(step_time(yaml, split), 0.02));
   }
+  for (const char* zero : {"jobs.0.parallelism.zero=1", "jobs.0.parallelism.zero=3"}) {
+    const Json by_experts = run(yaml, {"jobs.0={gpus: 4, teacher: mixtral-8x7b, parallelism: {expert: 2}}", zero});
+    CHECK(at(by_experts, "jobs.0.step_breakdown_s.expert_comm") > 0);
+  }
   CHECK_SAYS(refusal(yaml, {"jobs.0.teacher=resnet50"}), "a transformer teaches a transformer");
 }
 

@@ -227,6 +227,15 @@ TEST_CASE("each serving setting moves the throughput the right way") {
   CHECK(split("software.serving.collective_latency=0.1") < split("software.serving.collective_latency=1"));
 }
 
+TEST_CASE("a token reads only the experts that it visits, and expert ranks wait for the busiest") {
+  const Overrides one{"cluster.node={preset: ideal, gpus: 2}", "model=mixtral-8x7b", "software=ideal",
+                      "requests={count: 1, input_tokens: 1, output_tokens: 2}"};
+  CHECK(at(served(chat, one), "next_token_s.p50") == near(2 * (12'879'925'248.0 - 32000 * 4096) / 2e12, 2e-3));
+  const Overrides split{"model=mixtral-8x7b", "gpus=2", "parallelism={tensor: 2, expert: 2}"};
+  CHECK(at(served(chat, {split[0], split[1], split[2], "expert_imbalance=1.5"}), "duration_s") >
+        at(served(chat, split), "duration_s"));
+}
+
 TEST_CASE("a model too large for its GPUs says what would fit, and a pipeline across nodes loads the fabric") {
   const Json result = run(chat, {"jobs.0.model=llama3-70b"});
   CHECK(result["feasible"] == false);
@@ -297,6 +306,8 @@ TEST_CASE("a serving job's faults are named") {
   CHECK_SAYS(said("autoscale.min=2"), "hold 1 replica");
   CHECK_SAYS(said("max_wait=1 ms"), "never waited for");
   CHECK_SAYS(said("requests.count=1B"), "too large");
+  CHECK_SAYS(said("requests={count: 1M, input_tokens: 10M}"), "100 million passes");
+  CHECK_SAYS(said("parallelism.zero=3"), "training only");
 }
 
 TEST_CASE("the published traces are served") {

@@ -74,6 +74,16 @@ TEST_CASE("a matrix unit pads its operand to whole squares") {
   CHECK(time(1, 4096, 4096) == near(time(128, 4096, 4096)));
 }
 
+TEST_CASE("a format's efficiency scales its products' time") {
+  auto gpu = core::from_catalog<topology::Gpu>("gpus", "ideal");
+  gpu.kernels = {.fp32_efficiency = 0.5, .fp4_efficiency = 0.25};
+  const auto time = [&](topology::Precision format) {
+    return workloads::lone_gemm_time({8192, 8192, 8192, 1, format}, gpu).time.value();
+  };
+  CHECK(time(topology::Precision::fp32) == near(2 * time(topology::Precision::int8)));
+  CHECK(time(topology::Precision::fp4) == near(4 * time(topology::Precision::fp64)));
+}
+
 TEST_CASE("one job runs on GPUs, TPUs and CPUs") {
   const auto rate = [](const std::string& node) {
     return at(

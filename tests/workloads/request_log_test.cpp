@@ -59,6 +59,10 @@ TEST_CASE("a bad request names its line") {
   CHECK_SAYS(said("{\"timestamp\": 0, \"input_length\": 1, \"output_length\": 1}\n{\"timest"),
              "trace:2: is not a whole");
   CHECK_SAYS(said(""), "has no requests");
+  const std::string dated = "time,input_tokens,output_tokens\n01/02/2024 10:00,5,5\n02/02/2024 10:00,5,5\n";
+  CHECK_SAYS(said(dated), "day or the month first");
+  CHECK(requests_in(dated, {.date_order = core::DateOrder::day_first}).requests[1].arrival == day);
+  CHECK_SAYS(complaint([&] { requests_in(dated, {.unit = "ms"}); }), "need no unit");
 }
 
 }  // namespace

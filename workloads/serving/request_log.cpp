@@ -141,6 +141,8 @@ void read_request_table(const std::string& text, const std::string& path, const 
   if (table.rows.empty()) throw InputError({path}, "has only headers; add a row for each request");
   if (is_plain_number(table.rows.front().at(column)))
     return add_requests(table, numbered_times(table, column, hints.unit, log), log);
+  if (!hints.unit.empty())
+    throw InputError({path, table.rows.front().line}, "its times are dates, which need no unit; leave the unit out");
   table.rows = {};
   // Only the gaps between requests matter, so a time without a zone needs no warning.
   const core::TimedTable timed = core::parse_timed_table(text, path, hints);

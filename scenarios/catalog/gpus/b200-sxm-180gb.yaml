@@ -11,7 +11,7 @@ kernels:
   gemm_efficiency: 0.84
   sustained_efficiency: 0.606
   fp8_efficiency: 0.95
-  fp4_efficiency: 0.826
+  fp4_efficiency: 0.825
   sparse_efficiency: 0.75
   boost_time: 0.5 ms
   tile_prologue: 200

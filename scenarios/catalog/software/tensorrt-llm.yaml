@@ -3,10 +3,10 @@ gemm_speed: 0.977
 attention_speed: 1.02
 elementwise_passes: 1.08
 loss_passes: 2.94
-cast_passes: 0.43
-routing_passes: 1.95
+cast_passes: 0.428
+routing_passes: 2
 kernel_call: 3 us
-step_overhead: 0.58 ms
+step_overhead: 0.589 ms
 fabric_efficiency: 0.785
 logit_width: 8 B
 reserve: 2 GiB
@@ -16,9 +16,9 @@ serving:
   cache_share: 0.9
   reserves_output: true
   cache_speed: 1.03
-  decode_speed: 0.211
-  collective_latency: 0.745
-  sequence_call: 3.96 us
+  decode_speed: 0.212
+  collective_latency: 0.754
+  sequence_call: 3.95 us
   start_time: 60 s
 sources:
   serving.cache_share, serving.reserves_output: nvidia.github.io/TensorRT-LLM, its pages on the KV cache and on runtime options

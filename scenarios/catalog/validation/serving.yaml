@@ -1,6 +1,6 @@
 description: What serving has been checked against
-low: 0.8
-high: 1.3
+low: 0.9
+high: 1.33
 gpus: [a100-sxm-80gb, b200-sxm-180gb, h100-sxm-80gb, h200-sxm-141gb, mi300x, mi300x-192gb]
 software: [tensorrt-llm, vllm]
 precisions: [bf16, fp16, fp8, fp4]

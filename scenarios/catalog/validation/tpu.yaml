@@ -1,6 +1,6 @@
 description: What training on TPUs has been checked against
-low: 0.9
-high: 1.3
+low: 0.86
+high: 1.23
 gpus: [tpu-v5p]
 software: [maxtext]
 precisions: [bf16]
