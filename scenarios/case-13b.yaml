@@ -3,6 +3,7 @@ version: 1
 name: 13b-in-48-hours
 
 cluster: {nodes: 13, node: {gpu: a100-sxm-40gb}}
+storage: ceph
 facility: {cooling: hybrid, weather: ashburn}
 
 jobs:
@@ -11,4 +12,5 @@ jobs:
     gpus: 100
     parallelism: {tensor: 2, pipeline: 2, virtual_stages: 4, sequence: true}
     batch: {global: 1000, sequence_length: 2048}
+    checkpoint: {every: 2 h}
     tokens: 41B

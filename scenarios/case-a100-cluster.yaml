@@ -12,6 +12,7 @@ cluster:
     host: {cores: 128, cpu_idle: 180 W, cpu_busy: 400 W}   # two EPYC 7763s
 
 fabric: {technology: infiniband}
+storage: ceph
 
 facility:
   cooling: hybrid

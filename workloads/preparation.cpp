@@ -103,6 +103,28 @@ void declare(core::Settings& settings, Preparation& preparation) {
       .by_default("its disks'");
 }
 
+Preparation Preparation::shrunk(double factor) const {
+  Preparation smaller = *this;
+  smaller.input = input / factor;
+  smaller.partition = partition / factor;
+  smaller.task_overhead = task_overhead / factor;
+  return smaller;
+}
+
+Seconds serial_time(const Preparation& preparation, const topology::Node& node, int gpus) {
+  const Preparation& stage = preparation;
+  const double cores = cores_of(node, gpus);
+  const Bandwidth disk = node.host.disk_bandwidth;
+  const Bytes each_node = stage.input * node.gpus / gpus;
+  const Bytes task = std::min(stage.partition, stage.input);
+  return std::ceil(stage.tasks(stage.input) / cores) * (stage.task_overhead + task / stage.map_rate) +
+         (stage.tasks(stage.input * stage.shuffle) / cores + stage.skew) *
+             (stage.task_overhead + task / stage.reduce_rate) +
+         each_node / stage.read_bandwidth.value_or(disk) +
+         stage.output * each_node / stage.write_bandwidth.value_or(disk) +
+         stage.shuffle * (2 * each_node / disk + each_node / node.nic_bandwidth);
+}
+
 double cores_of(const topology::Node& node, int gpus) {
   return std::max(1.0, std::floor(1.0 * node.host.cores * gpus / node.gpus));
 }

@@ -21,6 +21,8 @@ struct Preparation {
   std::optional<Bandwidth> read_bandwidth;
   std::optional<Bandwidth> write_bandwidth;
 
+  /// The same stage with every task so many times smaller and quicker.
+  [[nodiscard]] Preparation shrunk(double factor) const;
   /// Of the stage that reads `size`.
   [[nodiscard]] double tasks(Bytes size) const { return std::ceil(size / partition); }
 };
@@ -29,6 +31,9 @@ void declare(core::Settings& settings, Preparation& preparation);
 
 /// The cores that go with so many of the nodes' GPUs.
 [[nodiscard]] double cores_of(const topology::Node& node, int gpus);
+
+/// If no part of the stage overlapped another.
+[[nodiscard]] Seconds serial_time(const Preparation& preparation, const topology::Node& node, int gpus);
 
 /// The whole stage as one step. Each rank has its GPU's share of the node's cores and disks.
 [[nodiscard]] StepGraph lower_preparation(const Preparation& preparation, const topology::Node& node, int gpus);

@@ -1,7 +1,9 @@
 #include "sim/campaign/job_model.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 #include "core/catalog.hpp"
@@ -97,9 +99,19 @@ struct JobRunner {
     return run(graph, {}, placement);
   }
 
+  /// Days on the engine's clock would cost later steps their precision, so a long stage runs as a model to scale.
   [[nodiscard]] StepOutcome prepare(const Job& job, const std::vector<int>& placement) const {
+    const topology::Node& node = scenario.cluster.node;
+    const double scale = std::exp2(
+        std::max(0.0, std::floor(std::log2(workloads::serial_time(*job.preparation, node, *job.gpus) / Seconds(100)))));
     StepOutcome stage =
-        run(workloads::lower_preparation(*job.preparation, scenario.cluster.node, *job.gpus), {}, placement);
+        run(workloads::lower_preparation(job.preparation->shrunk(scale), node, *job.gpus), {}, placement);
+    stage.time *= scale;
+    stage.split.add(std::exchange(stage.split, {}), scale);
+    for (Span& span : stage.timeline) {
+      span.start *= scale;
+      span.end *= scale;
+    }
     stage.gpus_idle = !gpu.is_cpu;
     if (stage.gpus_idle) stage.busiest = stage.quietest = 0;
     return stage;

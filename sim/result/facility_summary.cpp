@@ -105,10 +105,11 @@ Json summarise_cost(const Scenario& scenario, const Campaign& campaign) {
   Seconds training_time;
   for (std::size_t i = 0; i < scenario.jobs.size(); ++i) {
     const Job& job = scenario.jobs[i];
-    if (!job.trains_transformer()) continue;
+    if (!job.trains_transformer() || !campaign.jobs[i].step) continue;
     tokens += job.step_count() * job.training.tokens_per_step();
     work += job.step_count() * job.training.model_flops();
-    training_time += *job.gpus * (campaign.jobs[i].end - campaign.jobs[i].start);
+    training_time +=
+        *job.gpus * (campaign.jobs[i].end - campaign.jobs[i].start - campaign.jobs[i].time[Spent::requeued]);
   }
   if (tokens > 0) {
     const double spent = cost.total().value() * ratio(training_time.value(), ledger.busy_gpu_time.value());

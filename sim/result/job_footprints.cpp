@@ -11,12 +11,25 @@ namespace {
 
 using core::Json;
 
+Seconds time_held(const JobRecord& record) {
+  return std::max(record.end - record.start - record.time[Spent::requeued], Seconds(1e-9));
+}
+
+/// Jobs from a log have no records, so theirs is what is left of the GPUs' energy without the idle ones'.
+Joules busy_gpu_energy(const Scenario& scenario, const Campaign& campaign) {
+  const Ledger& ledger = campaign.ledger;
+  Joules recorded;
+  for (const JobRecord& record : campaign.jobs) recorded += record.gpu_energy;
+  const Seconds idle = scenario.cluster.gpus() * ledger.duration - ledger.busy_gpu_time;
+  return std::max(recorded, ledger.energy[power::Use::gpus] - idle * scenario.cluster.node.gpu.power.idle);
+}
+
 /// As the Green500 measures it: the mean draw of the run's nodes and of their part of the compute fabric, without
 /// storage and cooling.
 Watts linpack_power(const Scenario& scenario, const Campaign& campaign, const Job& job, const JobRecord& record) {
   const topology::Node& node = scenario.cluster.node;
   const double nodes = std::ceil(1.0 * *job.gpus / node.gpus);
-  const Watts draw = record.gpu_energy / std::max(record.end - record.start, Seconds(1e-9));
+  const Watts draw = record.gpu_energy / time_held(record);
   Watts fabric;
   for (const auto& line : campaign.bill.lines) fabric += line.network == "compute" ? line.power : Watts{};
   return power::node_power(node, {nodes, 1.0 * *job.gpus, draw}, 1 - scenario.facility.cooling.liquid_share).total() +
@@ -33,23 +46,15 @@ Json scaled_footprint(const Json& footprint, double factor) {
 
 /// A job's GPUs' energy is its own. All else, idle nodes included, is shared out by the GPU time that each job held.
 void add_job_footprints(const Scenario& scenario, const Campaign& campaign, Json& summary) {
-  const std::size_t count = std::min({scenario.jobs.size(), campaign.jobs.size(), summary["jobs"].size()});
-  const double facility_kwh = summary["energy"]["facility_kwh"];
-  double shared_kwh = facility_kwh;
-  Seconds held;
-  const auto held_by = [&](std::size_t i) {
-    return *scenario.jobs[i].gpus * (campaign.jobs[i].end - campaign.jobs[i].start);
-  };
-  for (std::size_t i = 0; i < std::min(scenario.jobs.size(), campaign.jobs.size()); ++i) {
-    shared_kwh -= campaign.jobs[i].gpu_energy / kilowatt_hour;
-    held += held_by(i);
-  }
-  if (held <= Seconds{} || facility_kwh <= 0) return;
-  for (std::size_t i = 0; i < count; ++i) {
+  const Ledger& ledger = campaign.ledger;
+  const double facility_kwh = ledger.energy.total() / kilowatt_hour;
+  if (ledger.busy_gpu_time <= Seconds{} || facility_kwh <= 0) return;
+  const double shared_kwh = facility_kwh - busy_gpu_energy(scenario, campaign) / kilowatt_hour;
+  for (std::size_t i = 0; i < scenario.jobs.size(); ++i) {
     const JobRecord& record = campaign.jobs[i];
     if (!record.step) continue;
     Json& job = summary["jobs"][i];
-    const double share = held_by(i) / held;
+    const double share = std::min(1.0, *scenario.jobs[i].gpus * time_held(record) / ledger.busy_gpu_time);
     const double kwh = record.gpu_energy / kilowatt_hour + share * shared_kwh;
     const Json footprint{{"energy_kwh", kwh},
                          {"carbon_kg", summary["carbon"]["operational_kg"].get<double>() * kwh / facility_kwh},

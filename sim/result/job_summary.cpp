@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "sim/campaign/job_model.hpp"
 #include "sim/result/bottleneck.hpp"
 #include "sim/result/confidence.hpp"
 #include "sim/result/kind_summary.hpp"

@@ -73,6 +73,7 @@ TEST_CASE("a preparation stage reads, maps, shuffles and writes in waves") {
   CHECK(time("skew=1") == near(usual));
   CHECK(time("shuffle=0") == near(22));
   CHECK(time("skew=3") == near(usual + 10));
+  CHECK(time("map_rate=1 kB/s") == near(usual - 20 + 2e6, 1e-9));
   CHECK(time("output=0") == near(usual - 1));
   CHECK(time("task_overhead=1 s") == near(usual + 4));
   CHECK(time("read_bandwidth=0.5 GB/s") == near(usual - 22 + 40 + 10 + 1));

@@ -19,7 +19,7 @@ kernels:
   portable_attention_efficiency: 0.4
   attention_prologue: 200
 slow_spread: 0.003
-power: {limit: 300 W, idle: 45 W, compute_share: 0.85, memory_share: 0.65, knee_clock: 0.835}
+power: {limit: 300 W, idle: 45 W, compute_share: 0.85, memory_share: 0.75, knee_clock: 0.84}
 price: 11458 USD
 embodied: 120 kg
 on_demand: 3.90 USD/h
