@@ -132,7 +132,7 @@ def report(cases: list[Case], each_row: bool) -> None:
                 print(f"{case.id} {case.measured:12.5g} {job[case.key]:12.5g} {error:+7.1%}{'' if job['fits_memory'] else '  predicted not to fit'}")
     print(f"{'':28} {'runs':>4} {'median':>7} {'p90':>7} {'bias':>7}")
     for group, signed in sorted(errors.items(), key=lambda item: item[0] == "all"):
-        sizes = sorted(map(abs, signed))
+        sizes = sorted(abs(error) for error in signed)
         print(f"{group:28} {len(sizes):4} {median(sizes):7.1%} {sizes[int(0.9 * len(sizes))]:7.1%} {median(signed):+7.1%}")
     ordered = sorted(errors["all"])
     print(f"nine errors in ten lie from {ordered[int(0.05 * len(ordered))]:+.1%} to {ordered[int(0.95 * len(ordered))]:+.1%}")

@@ -91,7 +91,7 @@ Json summarise_serving(const Job& job, const StepOutcome& run, const topology::G
                        std::vector<std::string>& warnings) {
   const Served& served = *run.served;
   const Bottleneck bottleneck = serving_bottleneck(run);
-  const Seconds gpu_time = served.replica_time * (*job.gpus / served.replicas);
+  const Seconds gpu_time = served.replica_time * *job.gpus / served.replicas;
   Json summary{{"requests", served.requests},
                {"samples_per_s", served.requests / run.time.value()},
                {"first_token_s", of_percentiles(served.first_token)},

@@ -37,10 +37,10 @@ class PrefixCache {
 
   /// From the end, so that a prompt's tail is forgotten before the start that it depends on.
   void release(Blocks blocks) {
-    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-      if (--users_[*block] > 0) continue;
-      users_.erase(*block);
-      idle_.use(*block);
+    for (; !blocks.empty(); blocks = blocks.first(blocks.size() - 1)) {
+      if (--users_[blocks.back()] > 0) continue;
+      users_.erase(blocks.back());
+      idle_.use(blocks.back());
     }
   }
 

@@ -43,7 +43,8 @@ class LayeredWriter {
     if (earlier > 0) {
       Block both = graph_.blocks[forward];
       both.name = "forward and backward";
-      for (auto work = operators_.rbegin(); work != operators_.rend(); ++work) kernels_.add_backward(*work, both);
+      std::for_each(operators_.rbegin(), operators_.rend(),
+                    [&](const Operator& work) { kernels_.add_backward(work, both); });
       both.phases.push_back({.kernels = {Elementwise{3 * dense_ * job_.software.gradient_width}}});
       program().add({.work = graph_.add(std::move(both)), .repeat = earlier});
     }
