@@ -75,6 +75,13 @@ def data_parallel_cases() -> list[Case]:
     return [data_parallel_case(row) for row in table("other_runs.csv") if row["source"] == "nvidia-dle"]
 
 
+def record_cases() -> list[Case]:
+    """MLPerf's record attempts, as plain PyTorch. Its BERT drops padding, and some U-Nets split one sample over GPUs."""
+    rows = [row for row in table("other_runs.csv") if row["source"] == "mlperf-4.0" and row["task"] == "train" and row["model"] != "bert-large"]
+    whole = [row for row in rows if int(row["global_batch"]) % int(row["gpus"]) == 0]
+    return [data_parallel_case(row | {"precision": "fp16", "per_gpu_batch": row["per_gpu_batch"].removesuffix(".0")}) for row in whole]
+
+
 def tpu_case(row: Row) -> Case:
     chips, slices = int(row["gpus"]), int(row["notes"].split()[0])
     tensor, recompute = MAXTEXT[row["model"].removeprefix("maxtext-")]
@@ -125,7 +132,7 @@ def report(cases: list[Case], each_row: bool) -> None:
                 print(f"{case.id} {case.measured:12.5g} {job[case.key]:12.5g} {error:+7.1%}{'' if job['fits_memory'] else '  predicted not to fit'}")
     print(f"{'':28} {'runs':>4} {'median':>7} {'p90':>7} {'bias':>7}")
     for group, signed in sorted(errors.items(), key=lambda item: item[0] == "all"):
-        sizes = sorted(map(abs, signed))
+        sizes = sorted(abs(error) for error in signed)
         print(f"{group:28} {len(sizes):4} {median(sizes):7.1%} {sizes[int(0.9 * len(sizes))]:7.1%} {median(signed):+7.1%}")
     ordered = sorted(errors["all"])
     print(f"nine errors in ten lie from {ordered[int(0.05 * len(ordered))]:+.1%} to {ordered[int(0.95 * len(ordered))]:+.1%}")
@@ -133,13 +140,14 @@ def report(cases: list[Case], each_row: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel, tpus or linpack; default: all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="serving, data-parallel, records, tpus or linpack; default: all")
     parser.add_argument("--rows", action="store_true", help="also print each run")
     parser.add_argument("--requests", type=int, default=REQUESTS, help="sent at once to a saturated server")
     args = parser.parse_args()
     parts: dict[str, Callable[[], list[Case]]] = {
         "serving": lambda: serving_cases(args.requests),
         "data-parallel": data_parallel_cases,
+        "records": record_cases,
         "tpus": tpu_cases,
         "linpack": lambda: [case for row in table("other_runs.csv") if row["source"] == "hpl-mxp" for case in linpack_cases(row)],
     }

@@ -73,6 +73,7 @@ TEST_CASE("a preparation stage reads, maps, shuffles and writes in waves") {
   CHECK(time("skew=1") == near(usual));
   CHECK(time("shuffle=0") == near(22));
   CHECK(time("skew=3") == near(usual + 10));
+  CHECK(time("map_rate=1 kB/s") == near(usual - 20 + 2e6, 1e-9));
   CHECK(time("output=0") == near(usual - 1));
   CHECK(time("task_overhead=1 s") == near(usual + 4));
   CHECK(time("read_bandwidth=0.5 GB/s") == near(usual - 22 + 40 + 10 + 1));
@@ -123,6 +124,10 @@ TEST_CASE("distillation adds the teacher's forward pass and its weights") {
     const Overrides split{"jobs.0={gpus: 4, teacher: gpt3-1.3b}", std::string("jobs.0.parallelism=") + layout};
     CHECK(step_time(yaml, split) > 2 * step_time(yaml, {"jobs.0.gpus=4", split[1]}));
     CHECK(step_time(yaml, {split[0], split[1], "fidelity=full"}) == near(step_time(yaml, split), 0.02));
+  }
+  for (const char* zero : {"jobs.0.parallelism.zero=1", "jobs.0.parallelism.zero=3"}) {
+    const Json by_experts = run(yaml, {"jobs.0={gpus: 4, teacher: mixtral-8x7b, parallelism: {expert: 2}}", zero});
+    CHECK(at(by_experts, "jobs.0.step_breakdown_s.expert_comm") > 0);
   }
   CHECK_SAYS(refusal(yaml, {"jobs.0.teacher=resnet50"}), "a transformer teaches a transformer");
 }
