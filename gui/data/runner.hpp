@@ -56,11 +56,11 @@ class Runner : public QObject {
   /// Calls `read` in a worker. Unless `owner` is gone by then, `done` gets its value or `failed` what it threw.
   template <class T>
   void load(QObject* owner, std::function<T()> read, std::function<void(std::shared_ptr<const T>)> done,
-            std::function<void(const QString&)> failed) {
+            const std::function<void(const QString&)>& failed) {
     const auto value = std::make_shared<std::shared_ptr<const T>>();
     in_worker(
         owner, [value, read = std::move(read)] { *value = std::make_shared<const T>(read()); },
-        [value, done = std::move(done)] { done(*value); }, std::move(failed));
+        [value, done = std::move(done)] { done(*value); }, failed);
   }
 
   [[nodiscard]] bool is_idle() const { return jobs_.empty() && loading_ == 0; }

@@ -102,7 +102,7 @@ QString TimelineView::present() {
   std::vector<Legend::Entry> legend;
   legend.reserve(kinds.size());
   for (const auto& [kind, colour] : kinds) legend.push_back({kind, colour});
-  std::ranges::stable_partition(legend, [](const auto& entry) { return entry.text.endsWith("ward"); });
+  std::stable_partition(legend.begin(), legend.end(), [](const auto& entry) { return entry.text.endsWith("ward"); });
   legend_->set_entries(legend);
   gantt_->set_axes({"Time into the step", "time_s", time}, lanes);
   gantt_->set_content(std::move(content));

@@ -133,12 +133,12 @@ void LinePlot::draw_heading(QPainter& painter, const QRectF& area) {
     return;
   }
   double right = area.right();
-  for (auto line = lines_.rbegin(); line != lines_.rend(); ++line) {
-    const QString text = reading(*line, *pointer_x());
+  for (std::size_t i = lines_.size(); i-- > 0;) {
+    const QString text = reading(lines_[i], *pointer_x());
     const double wide = painter.fontMetrics().horizontalAdvance(text);
     if (text.isEmpty() || right - wide - 14 < area.left()) continue;
     draw_text(painter, {right - wide, area.top(), wide, area.height()}, text, theme().text);
-    draw_dot(painter, {right - wide - 8, area.center().y()}, line->colour, 3.5);
+    draw_dot(painter, {right - wide - 8, area.center().y()}, lines_[i].colour, 3.5);
     right -= wide + 26;
   }
 }
