@@ -120,7 +120,7 @@ std::set<std::vector<int>> concurrent_jobs(const Result& result, const QStringLi
   for (std::size_t i = 0; i < result.at("jobs").size(); ++i) {
     const std::string key = "jobs." + std::to_string(i);
     const double start = result.figure(key + ".start_s");
-    if (const auto job = jobs.indexOf(result.text(key + ".name")); job >= 0)
+    if (const auto job = jobs.indexOf(result.text(key + ".name")); job >= 0 && std::isnan(spans[job].first))
       spans[job] = {start, start + result.figure(key + ".duration_s")};
   }
   std::set<std::vector<int>> sets;

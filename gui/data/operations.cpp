@@ -51,7 +51,19 @@ void read_jobs(const Result& result, Operations& operations) {
   operations.outcomes = outcomes.all();
 }
 
+/// Nodes are numbered through all the pools.
+std::vector<double> gpus_by_node(const Result& result, const Operations& operations) {
+  std::vector<double> gpus;
+  for (const core::Json& pool : result.at("pools")) {
+    const int nodes = std::clamp(pool.at("cluster").at("nodes").get<int>(), 1, operations.nodes);
+    gpus.insert(gpus.end(), nodes, pool.at("cluster").at("gpus").get<double>() / nodes);
+  }
+  gpus.resize(operations.nodes, operations.gpus / operations.nodes);
+  return gpus;
+}
+
 void read_stays(const Result& result, Operations& operations) {
+  const std::vector<double> node_gpus = gpus_by_node(result, operations);
   auto& stays = operations.stays;
   read_in_stretches(result.file("allocations.csv"), [&](const core::Table& table) {
     const int nodes = table.column("nodes");
@@ -72,7 +84,7 @@ void read_stays(const Result& result, Operations& operations) {
         held += stays.back().last_node - stays.back().first_node + 1;
       }
       for (auto& stay : std::span(stays).subspan(first))
-        stay.share = static_cast<float>(std::min(1.0, gpus[i] * operations.nodes / (held * operations.gpus)));
+        stay.share = static_cast<float>(std::min(1.0, gpus[i] / (held * node_gpus[stay.first_node])));
     }
   });
 }

@@ -24,6 +24,8 @@ struct Result {
   [[nodiscard]] const core::Json& at(const std::string& key) const;
   /// Empty if the summary lacks it.
   [[nodiscard]] QString text(const std::string& key) const;
+  /// What a key starts with to be of the main pool alone, as facility.csv and links.csv are. Empty without pools.
+  [[nodiscard]] std::string main_pool() const { return at("pools.0").is_null() ? "" : "pools.0."; }
   [[nodiscard]] QStringList warnings() const;
   [[nodiscard]] bool is_feasible() const { return at("feasible") != false; }
 };

@@ -46,6 +46,7 @@ const std::vector<Ladder>& ladders() {
       {"mfu", {{0.01, "%"}}},
       {"utilization", {{0.01, "%"}}},
       {"goodput", {{0.01, "%"}}},
+      {"fragmentation", {{0.01, "%"}}},
       {"_share", {{0.01, "%"}}},
       {"_chance", {{0.01, "%"}}},
       {"pue", {{1, "total / IT"}}},
@@ -59,6 +60,7 @@ const std::vector<Ladder>& ladders() {
 
 QString spoken(const QString& key, double value) {
   if (std::isnan(value)) return {};
+  if (key.endsWith("fragmentation")) return qt(core::percent(value));
   if (key.endsWith("_usd_per_mwh") || key.endsWith("_l_per_h")) {
     const Unit unit = unit_for(key, value);
     return qt(core::three_figures(value / unit.size)) + " " + unit.symbol;

@@ -167,6 +167,11 @@ int Workspace::add_text(const QString& text, const QString& origin) {
   return id;
 }
 
+void Workspace::open_example(const QString& name) {
+  const QString file = qt(core::catalog::data_folder()) + "/" + name + ".yaml";
+  add_text(read_scenario_text(file).first, file);
+}
+
 void Workspace::open_examples() {
   const QString file = qt(core::catalog::data_folder()) + "/llama3-70b.yaml";
   const std::string base =

@@ -34,7 +34,10 @@ class Workspace : public QObject {
   int open_scenario(const QString& file);
   void open_result(const QString& folder);
   int add_text(const QString& text, const QString& origin);
+  /// Four designs for one training run.
   void open_examples();
+  /// A copy of an installed scenario.
+  void open_example(const QString& name);
   int duplicate(int id);
   void close(int id);
   void save(int id, const QString& file);

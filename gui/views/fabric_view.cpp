@@ -55,9 +55,9 @@ FabricView::FabricView(Workspace& workspace)
 }
 
 std::pair<QString, QString> FabricView::excuse(const Result& result, const FabricLoads* /*part*/) const {
-  if (result.figure("fabric.switches") > 0) return {};
+  if (result.figure(result.main_pool() + "fabric.switches") > 0) return {};
   return {"This design has no fabric",
-          "Its GPUs are all in one node. Give it more nodes to see the switches between them."};
+          "Its nodes are joined by no switches. Give it more nodes, or NICs, to see a tree."};
 }
 
 const FabricLoads::Period& FabricView::period() const { return part()->periods[periods_->currentIndex()]; }
@@ -96,12 +96,13 @@ QString FabricView::present() {
   table_->fit_columns();
   const Result& result = *design().result;
   const auto dead = std::ranges::count(fabric.wiring.cables, 0, &Wiring::Cable::gigabits);
-  return QString("%1, %2 routing: %3, %4%5, %6 bisection. ")
+  return QString(result.main_pool().empty() ? "" : "The first pool. ") +
+         QString("%1, %2 routing: %3, %4%5, %6 bisection. ")
              .arg(result.text("fabric.technology"), result.text("fabric.routing"),
-                  counted(std::llround(result.figure("fabric.switches")), "switch"),
+                  counted(core::count_of(fabric.wiring.devices) - fabric.wiring.nodes(), "switch"),
                   counted(core::count_of(fabric.wiring.cables), "cable"),
                   dead > 0 ? QString(" (%1 dead)").arg(dead) : "",
-                  spoken("bytes_per_s", result.figure("fabric.bisection_bytes_per_s"))) +
+                  spoken("bytes_per_s", result.figure(result.main_pool() + "fabric.bisection_bytes_per_s"))) +
          (hottest > 0 ? "Loads are means over a step." : "No job with a model sends anything over it.");
 }
 

@@ -61,10 +61,13 @@ void FacilityView::refresh(bool is_restyled) {
   }
   if (std::exchange(series_, series) != series) present();
   if (series.empty()) return show_message("The facility's series cannot be read", faults.join('\n'), {"run"});
+  const bool has_pools =
+      std::ranges::any_of(designs, [](const Shown& design) { return !design.result->main_pool().empty(); });
   const Shown& first = series.front().first;
-  const auto said = [&](const char* key) { return spoken(key, first.result->figure(key)); };
+  const auto said = [&](const char* key) { return spoken(key, first.result->figure(first.result->main_pool() + key)); };
   show_page(first.name + " peaks at " + said("energy.peak_kw") + ", at a mean PUE of " + said("energy.pue"),
-            faults.isEmpty() ? "Scroll to zoom and drag to pan; the five charts move together."
+            faults.isEmpty() ? QString(has_pools ? "Of a design with pools, only the first pool is shown. " : "") +
+                                   "Scroll to zoom and drag to pan; the five charts move together."
                              : "Left out: " + faults.join('\n'),
             designs);
 }

@@ -134,9 +134,10 @@ QString OperationsView::present() {
   const auto said = [&](const char* key) { return spoken(key, result.figure(key)); };
   figures_->set_figures({{"Jobs", qt(core::grouped(core::count_of(operations.jobs)))},
                          {"Utilization", said("cluster.utilization")},
-                         {"Median wait", said("operations.wait_s.p50")},
+                         {"Median wait", said("operations.wait_s.median")},
                          {"Wait, p95", said("operations.wait_s.p95")},
                          {"Goodput", said("operations.goodput")},
+                         {"Fragmentation", said("operations.fragmentation")},
                          {"Failures", qt(core::grouped(core::count_of(operations.failures)))}});
   const Axis time{"Time since the start", "time_s", {0, std::max(operations.duration_s, 1e-3)}};
   show_jobs(time);

@@ -66,7 +66,11 @@ void MainWindow::make_file_menu() {
                 [this] {
                   if (const QString folder = commands_.choose_folder(); !folder.isEmpty()) open({folder});
                 }},
-               {"examples", "Open the examples", {}, [this] { workspace_.open_examples(); }}});
+               {"examples", "Open the examples", {}, [this] { workspace_.open_examples(); }},
+               {"example operations", "Open an example with a queue", {}, [this] {
+                  workspace_.open_example("shared-cluster");
+                  show_view("operations");
+                }}});
   QMenu* recent = menu->addMenu("Open recent");
   recent->setObjectName("recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {

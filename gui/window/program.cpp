@@ -94,6 +94,8 @@ int run_window(const QCommandLineParser& parser) {
   window.open(parser.positionalArguments());
   if (parser.positionalArguments().isEmpty()) window.workspace().attempt([&] { window.workspace().open_examples(); });
   if (!window.workspace().designs().empty()) window.workspace().select(window.workspace().designs().front().id);
+  if (parser.positionalArguments().isEmpty() && parser.value("view") == "operations")
+    window.findChild<QAction*>("example operations")->trigger();
   if (parser.isSet("view")) window.show_view(parser.value("view"));
   if (parser.positionalArguments().isEmpty() && parser.value("view") == "sweep")
     window.findChild<QAction*>("example sweep")->trigger();

@@ -165,6 +165,34 @@ TEST_CASE("gui: operations shows each job on its nodes, the queue and the failur
   CHECK_SAYS(gui.label("message"), "allocations.csv:2: this row names a node");
 }
 
+TEST_CASE("gui: operations shows the schedule that the simulator worked out") {
+  Driver gui;
+  // Two jobs want both nodes for two hours each, so the second waits until the first ends.
+  gui.open(
+      {gui.write("two.yaml",
+                 "cluster: {nodes: 2}\njobs: [{name: a, duration: 2 h}, {name: b, duration: 2 h, tenant: late}]\n")},
+      "operations");
+  CHECK_SAYS(tip_on(gui.the<Gantt>("jobs plot"), 3600, 1), "<b>a</b>");
+  CHECK_SAYS(tip_on(gui.the<Gantt>("jobs plot"), 10800, 0), "16 GPUs for late");
+  CHECK_SAYS(tip_on(gui.the<LinePlot>("queue plot"), 3600, 0.5), "Queue: 1");
+  CHECK_SAYS(gui.drawn(), "|Utilization|100.0%|Median wait|60 min|");
+}
+
+TEST_CASE("gui: each kind of job shows in every view, or says why not") {
+  Driver gui;
+  const QDir examples(RACKTWIN_SOURCE "/scenarios");
+  for (const char* name : {"serving", "resnet50", "two-sites", "hpl", "tpu", "shared-cluster"}) {
+    gui.open({examples.filePath(name) + ".yaml"});
+    for (const QString& view : view_names()) {
+      INFO(name << ", " << view.toStdString());
+      gui.open({}, view);
+      if (!gui.window->view().has_content()) CHECK(!core::contains(gui.label("message title"), "cannot"));
+      if (view == "compare" || view == "facility" || view == "operations") CHECK(gui.window->view().has_content());
+    }
+  }
+  CHECK(gui.notices().empty());
+}
+
 TEST_CASE("gui: blocks that are smaller than a pixel tint it by their share of it") {
   const Driver gui;
   Gantt plot("blocks", {});
