@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <functional>
+#include <future>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/file.hpp"
@@ -12,31 +15,73 @@
 
 namespace racktwin::gui {
 
-void read_in_stretches(const std::string& file, const std::function<void(const core::Table&)>& use) {
-  constexpr std::size_t stretch = 1 << 20;
+namespace {
+
+/// The end of the first line that ends a quarter of a mebibyte after `from`, outside quotes.
+std::size_t end_of_stretch(std::string_view text, std::size_t from) {
+  std::size_t to = from;
+  for (std::ptrdiff_t quotes = 0; to < text.size() && (to == from || quotes % 2 == 1);) {
+    const std::size_t next = std::min(text.find('\n', to == from ? from + (1 << 18) : to), text.size() - 1) + 1;
+    quotes += std::count(text.begin() + to, text.begin() + next, '"');
+    to = next;
+  }
+  return to;
+}
+
+std::vector<core::Row> rows_of(std::string_view stretch, char separator, int lines_before) {
+  std::string text = "\n" + std::string(stretch);
+  // A job's name may start with #, which the table reader takes for a comment.
+  for (std::size_t at = 0; (at = text.find("\n#", at)) != std::string::npos;) text.insert(++at, "'");
+  auto rows = core::parse_rows(text, separator);
+  for (core::Row& row : rows) row.line += lines_before - 1;
+  return rows;
+}
+
+void check_lengths(const core::Table& table) {
+  const std::size_t columns = table.header.cells.size();
+  for (const core::Row& row : table.rows) {
+    // Some programs drop an empty last cell, and some add empty ones.
+    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+    if (row.cells.size() + 1 < columns ||
+        std::any_of(row.cells.begin() + std::min(columns, row.cells.size()), row.cells.end(), is_filled))
+      throw core::InputError({table.file, row.line},
+                             "this row does not have as many cells as the header; correct it, or write the file again");
+  }
+}
+
+}  // namespace
+
+void read_in_stretches(const std::string& file, const std::string& key,
+                       const std::function<void(const core::Table&)>& use) {
   const std::string text = core::read_text(file, gibibyte);
   core::Table table{.file = file, .separator = core::detect_separator(text)};
-  int lines_before = 0;
-  for (std::size_t from = 0, to = 0; from < text.size(); from = to) {
-    for (bool is_quoted = false; to < text.size() && (is_quoted || to < from + stretch || text[to - 1] != '\n'); ++to)
-      is_quoted = is_quoted != (text[to] == '"');
-    const std::string part = text.substr(from, to - from);
-    // A job's name may start with #, which the table reader takes for a comment.
-    table.rows = core::parse_rows(core::replace_all("\n" + part, "\n#", "\n'#").substr(1), table.separator);
-    for (core::Row& row : table.rows) row.line += lines_before;
-    lines_before += static_cast<int>(std::ranges::count(part, '\n'));
-    if (table.header.cells.empty() && !table.rows.empty()) {
-      table.header = table.rows.front();
-      table.rows.erase(table.rows.begin());
+  std::deque<std::future<std::vector<core::Row>>> ahead;
+  int lines = 0;
+  for (std::size_t from = 0; from < text.size() || !ahead.empty(); ahead.pop_front()) {
+    while (from < text.size() && ahead.size() < 4) {
+      const auto stretch = std::string_view(text).substr(from, end_of_stretch(text, from) - from);
+      ahead.push_back(std::async(std::launch::async, rows_of, stretch, table.separator, lines));
+      lines += static_cast<int>(std::ranges::count(stretch, '\n'));
+      from += stretch.size();
     }
-    for (const core::Row& row : table.rows) {
-      if (row.cells.size() != table.header.cells.size())
-        throw core::InputError({file, row.line},
-                               "this row does not have as many cells as the header; run the scenario again");
+    table.rows = ahead.front().get();
+    if (table.header.cells.empty()) {
+      const auto header = std::ranges::find_if(
+          table.rows, [&](const core::Row& row) { return core::Table{.header = row}.find(key) >= 0; });
+      if (header == table.rows.end()) break;
+      table.header = *header;
+      table.rows.erase(table.rows.begin(), header);
+      while (table.header.cells.back().empty()) table.header.cells.pop_back();
     }
+    std::erase_if(table.rows, [&](const core::Row& row) {
+      return row.cells.size() >= table.header.cells.size() &&
+             std::equal(table.header.cells.begin(), table.header.cells.end(), row.cells.begin());
+    });
+    check_lengths(table);
     use(table);
   }
-  if (table.header.cells.empty()) throw core::InputError({file}, "is empty; run the scenario again");
+  if (table.header.cells.empty())
+    throw core::InputError({file}, "has no `" + key + "` column; open the file that racktwin wrote, or write it again");
 }
 
 std::vector<double> numbers_in(const core::Table& table, int column) {

@@ -12,7 +12,9 @@
 namespace racktwin::gui {
 
 /// Calls `use` with one stretch of a result's CSV file after another, so that a million rows need little memory.
-void read_in_stretches(const std::string& file, const std::function<void(const core::Table&)>& use);
+/// The header is the first row with the column `key`, so titles above it are passed over.
+void read_in_stretches(const std::string& file, const std::string& key,
+                       const std::function<void(const core::Table&)>& use);
 
 /// The column's numbers, with `absent` for an empty cell.
 [[nodiscard]] std::vector<double> numbers_in(const core::Table& table, int column);

@@ -89,7 +89,7 @@ std::vector<std::vector<FabricLoads::Load>> read_loads(const Result& result, Fab
   Labels traffic;
   std::unordered_map<std::string, int> links;
   std::map<std::pair<int, std::string>, int> repeats;
-  read_in_stretches(result.file("links.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("links.csv"), "link", [&](const core::Table& table) {
     const std::array columns{table.column("job"), table.column("tier"), table.column("link"), table.column("traffic"),
                              table.find("id")};
     const auto [job_column, tier, name, cause, id] = columns;

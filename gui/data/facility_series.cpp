@@ -10,7 +10,7 @@ namespace racktwin::gui {
 FacilitySeries read_facility(const Result& result) {
   FacilitySeries series;
   std::vector<double> durations;
-  read_in_stretches(result.file("facility.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("facility.csv"), "duration_s", [&](const core::Table& table) {
     const int time = table.column("time");
     for (const core::Row& row : table.rows) {
       try {

@@ -32,7 +32,7 @@ int position_in(const core::Table& table, std::size_t row, double number, std::s
 void read_jobs(const Result& result, Operations& operations) {
   Labels tenants;
   Labels outcomes;
-  read_in_stretches(result.file("jobs.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("jobs.csv"), "submit_s", [&](const core::Table& table) {
     const int name = table.column("name");
     const int tenant = table.column("tenant");
     const int outcome = table.column("outcome");
@@ -65,7 +65,7 @@ std::vector<double> gpus_by_node(const Result& result, const Operations& operati
 void read_stays(const Result& result, Operations& operations) {
   const std::vector<double> node_gpus = gpus_by_node(result, operations);
   auto& stays = operations.stays;
-  read_in_stretches(result.file("allocations.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("allocations.csv"), "nodes", [&](const core::Table& table) {
     const int nodes = table.column("nodes");
     const auto jobs = column_of(table, "job");
     const auto starts = column_of(table, "start_s");
@@ -90,7 +90,7 @@ void read_stays(const Result& result, Operations& operations) {
 }
 
 void read_failures(const Result& result, Operations& operations) {
-  read_in_stretches(result.file("failures.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("failures.csv"), "time_s", [&](const core::Table& table) {
     const int kind = table.column("kind");
     const auto times = column_of(table, "time_s");
     const auto repairs = column_of(table, "repaired_s", true);
@@ -115,7 +115,7 @@ Operations read_operations(const Result& result) {
   read_jobs(result, operations);
   read_stays(result, operations);
   if (result.has("failures.csv")) read_failures(result, operations);
-  read_in_stretches(result.file("queue.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("queue.csv"), "time_s", [&](const core::Table& table) {
     append_numbers(table, "time_s", operations.times);
     for (const char* name : {"waiting_jobs", "waiting_gpus", "busy_gpus", "down_gpus"})
       append_numbers(table, name, operations.queue[name]);

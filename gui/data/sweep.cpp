@@ -7,6 +7,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,20 +41,49 @@ void read_verdict(const std::string& file, Sweep& sweep) {
   for (const core::Json& reason : plan.value("reasons", core::Json::array())) sweep.reasons.push_back(qt(reason));
 }
 
-Sweep::Column read_column(const core::Table& table, int index, bool is_input, bool is_text) {
-  Sweep::Column column{cell_text(table.header.at(index)), is_input};
-  // "2,4" under a varied key is a list as likely as a number, so only a plain number counts there.
-  const auto is_number = [&](const core::Row& row) { return row.at(index).empty() || core::to_number(row.at(index)); };
-  if (!is_text && (is_input ? std::ranges::all_of(table.rows, is_number) : !holds_text(table, index))) {
-    column.values = numbers_in(table, index);
-    return column;
+/// Gathers one column from the stretches of its table.
+class ColumnReader {
+ public:
+  ColumnReader(const core::Table& table, int index, bool is_input)
+      : index_(index), column_{cell_text(core::lower(table.header.at(index))), is_input} {
+    if (column_.is_input || column_.key == "status" || column_.key == "reason") is_text_ = true;
   }
-  Labels labels;
-  for (const core::Row& row : table.rows)
-    column.values.push_back(row.at(index).empty() ? absent : labels.number_of(row.at(index)));
-  column.labels = labels.all();
-  return column;
-}
+
+  void read(const core::Table& table) {
+    if (!is_text_ && std::ranges::any_of(table.rows, [&](const core::Row& row) { return !row.at(index_).empty(); }))
+      is_text_ = holds_text(table, index_);
+    if (!is_text_.value_or(false)) {
+      const std::vector<double> numbers = numbers_in(table, index_);
+      column_.values.insert(column_.values.end(), numbers.begin(), numbers.end());
+      return;
+    }
+    const bool is_status = column_.key == "status";
+    for (const core::Row& row : table.rows) {
+      const std::string& cell = row.at(index_);
+      if (is_status && cell.empty())
+        throw core::InputError({table.file, row.line}, "this row has no status; remove it, or run the sweep again");
+      column_.values.push_back(cell.empty() ? absent : labels_.number_of(is_status ? core::lower(cell) : cell));
+    }
+  }
+
+  Sweep::Column finish() {
+    // "2,4" under a varied key is a list as likely as a number, so only plain numbers count there.
+    std::vector<double> numbers;
+    for (const QString& label : labels_.all()) numbers.push_back(core::to_number(label.toStdString()).value_or(absent));
+    if (!column_.is_input || std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) {
+      column_.labels = labels_.all();
+    } else {
+      for (double& value : column_.values) value = std::isnan(value) ? absent : numbers[static_cast<int>(value)];
+    }
+    return std::move(column_);
+  }
+
+ private:
+  int index_;
+  Sweep::Column column_;
+  std::optional<bool> is_text_;  // Unknown while every cell has been empty.
+  Labels labels_;
+};
 
 /// By its key, its label, or the end of its key.
 const Sweep::Column& column_called(const Sweep& sweep, const QString& name) {
@@ -123,27 +153,16 @@ Sweep read_sweep(const QString& file) {
     read_verdict(plan.toStdString(), sweep);
     if (!table_file.exists()) return sweep;
   }
-  core::Table table = core::split_table(core::read_text(file.toStdString()), file.toStdString());
-  const auto header = std::ranges::find_if(table.rows, [](const core::Row& row) {
-    return std::ranges::any_of(row.cells, [](const std::string& cell) { return core::lower(cell) == "status"; });
+  std::vector<ColumnReader> readers;
+  read_in_stretches(file.toStdString(), "status", [&](const core::Table& table) {
+    if (readers.empty()) sweep.status = table.column("status");
+    for (int index = core::count_of(readers); index < core::count_of(table.header.cells); ++index)
+      readers.emplace_back(table, index, index < sweep.status);
+    for (ColumnReader& reader : readers) reader.read(table);
+    sweep.rows += core::count_of(table.rows);
   });
-  if (header == table.rows.end())
-    throw core::InputError({table.file},
-                           "has no `status` column; open the results.csv that `racktwin sweep` or `plan` wrote");
-  table.rows.erase(table.rows.begin(), header);
-  core::take_header(table, table.rows.begin() + 1);
-  sweep.rows = core::count_of(table.rows);
-  sweep.status = table.column("status");
-  sweep.reason = table.find("reason");
-  for (core::Row& row : table.rows) {
-    if (row.at(sweep.status).empty())
-      throw core::InputError({table.file, row.line}, "this row has no status; remove it, or run the sweep again");
-    row.cells[sweep.status] = core::lower(row.at(sweep.status));
-  }
-  for (std::string& key : table.header.cells) key = core::lower(key);
-  for (int index = 0; index < core::count_of(table.header.cells); ++index)
-    sweep.columns.push_back(
-        read_column(table, index, index < sweep.status, index == sweep.status || index == sweep.reason));
+  for (ColumnReader& reader : readers) sweep.columns.push_back(reader.finish());
+  sweep.reason = sweep.find("reason");
   return sweep;
 }
 

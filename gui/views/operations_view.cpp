@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,6 +36,8 @@ Colouring by_label(const Operations& operations, const QStringList& labels, int 
   std::vector<int> ranked(labels.size());
   std::iota(ranked.begin(), ranked.end(), 0);
   std::ranges::stable_sort(ranked, std::greater(), [&](int number) { return counts[number]; });
+  std::ranges::sort(std::span(ranked).first(std::min(ranked.size(), palette.size())), {},
+                    [&](int number) { return labels[number]; });
   Colouring colouring;
   std::vector<QRgb> colours(labels.size(), theme().part(5).rgb());
   for (std::size_t rank = 0; rank < std::min(ranked.size(), palette.size()); ++rank) {
@@ -185,7 +188,7 @@ void OperationsView::show_series(const Axis& time) {
   };
   const QColor own = theme().design(design().colour);
   show(utilization_, {"Utilization", "utilization"}, "busy_gpus", own, 1 / operations->gpus);
-  show(down_, {"Out of service", "down_gpus", {}, Axis::Kind::whole}, "down_gpus", theme().bad, 1);
+  show(down_, {"Capacity lost to failures", "down_gpus", {}, Axis::Kind::whole}, "down_gpus", theme().bad, 1);
   show(queue_, {"Queue", "waiting_jobs", {}, Axis::Kind::whole}, "waiting_jobs", own, 1);
   down_->setVisible(!operations->failures.empty());
 }

@@ -91,13 +91,17 @@ QImage Gantt::blended(QSize size) const {
 
 void Gantt::draw_block(QPainter& painter, const Block& block) const {
   QRectF box = QRectF(place(block.start, block.top), place(block.end, block.bottom)) & area().adjusted(-1, -1, 1, 1);
-  const bool is_large = box.width() >= 4 && box.height() >= 3;
+  const bool is_large = box.width() >= 3 && box.height() >= 3;
   if (is_large)
     box = QRectF(QPointF(std::round(box.left()), std::round(box.top())),
-                 QPointF(std::round(box.right()) - 1, std::round(box.bottom()) - (box.height() >= 5 ? 1 : 0)));
+                 QPointF(std::round(box.right()), std::round(box.bottom())));
   box.setWidth(std::max<double>(box.width(), content_.faintest));
   painter.setRenderHint(QPainter::Antialiasing, !is_large);
   painter.fillRect(box, faded(block.colour, std::max(block.share, 0.25F)));
+  // Neighbours are parted by a faint edge, which is not to be taken for idle time.
+  const QColor edge = faded(theme().surface, 0.4);
+  if (is_large && box.width() >= 8) painter.fillRect(QRectF(box.right() - 1, box.top(), 1, box.height()), edge);
+  if (is_large && box.height() >= 5) painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), edge);
   if (box.width() < 36 || box.height() < painter.fontMetrics().height() - 2 || block.share < 1) return;
   const QString label = content_.label_of(block.id);
   if (box.width() > std::min(80, painter.fontMetrics().horizontalAdvance(label) + 8))

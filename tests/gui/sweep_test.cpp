@@ -84,6 +84,20 @@ TEST_CASE("gui: a sweep that a spreadsheet saved again reads the same, and a dam
   CHECK_SAYS(gui.notices(), "has no `status` column");
 }
 
+TEST_CASE("gui: a sweep of many stretches keeps every row, and its line numbers") {
+  const Driver gui;
+  std::string table = "nodes,status,late_s,reason\n";
+  for (int row = 0; row < 30'000; ++row)
+    table += fmt::format("{},ok,{},\"two\nlines, \"\"quoted\"\"\"\n", row, row < 20'000 ? "" : std::to_string(2 * row));
+  const Sweep sweep = read_sweep(gui.write("long.csv", table));
+  REQUIRE(sweep.rows == 30'000);
+  CHECK(std::accumulate(sweep.columns[0].values.begin(), sweep.columns[0].values.end(), 0.0) == 30'000.0 * 29'999 / 2);
+  CHECK(sweep.columns[2].values.back() == 59'998);
+  CHECK(sweep.columns[3].labels == QStringList{"two\nlines, \"quoted\""});
+  CHECK_SAYS(testing::complaint([&] { std::ignore = read_sweep(gui.write("cut.csv", table + "7,o")); }),
+             "cut.csv:60002: this row");
+}
+
 TEST_CASE("gui: a sweep is started here, and a click on a point adds its design to the comparison") {
   Driver gui;
   gui.open({gui.write("small.yaml", ten_hours)});
