@@ -89,7 +89,7 @@ std::vector<std::vector<FabricLoads::Load>> read_loads(const Result& result, Fab
   Labels traffic;
   std::unordered_map<std::string, int> links;
   std::map<std::pair<int, std::string>, int> repeats;
-  read_in_stretches(result.file("links.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("links.csv"), "link", [&](const core::Table& table) {
     const std::array columns{table.column("job"), table.column("tier"), table.column("link"), table.column("traffic"),
                              table.find("id")};
     const auto [job_column, tier, name, cause, id] = columns;
@@ -120,7 +120,7 @@ std::set<std::vector<int>> concurrent_jobs(const Result& result, const QStringLi
   for (std::size_t i = 0; i < result.at("jobs").size(); ++i) {
     const std::string key = "jobs." + std::to_string(i);
     const double start = result.figure(key + ".start_s");
-    if (const auto job = jobs.indexOf(result.text(key + ".name")); job >= 0)
+    if (const auto job = jobs.indexOf(result.text(key + ".name")); job >= 0 && std::isnan(spans[job].first))
       spans[job] = {start, start + result.figure(key + ".duration_s")};
   }
   std::set<std::vector<int>> sets;

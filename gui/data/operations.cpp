@@ -32,7 +32,7 @@ int position_in(const core::Table& table, std::size_t row, double number, std::s
 void read_jobs(const Result& result, Operations& operations) {
   Labels tenants;
   Labels outcomes;
-  read_in_stretches(result.file("jobs.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("jobs.csv"), "submit_s", [&](const core::Table& table) {
     const int name = table.column("name");
     const int tenant = table.column("tenant");
     const int outcome = table.column("outcome");
@@ -51,9 +51,21 @@ void read_jobs(const Result& result, Operations& operations) {
   operations.outcomes = outcomes.all();
 }
 
+/// Nodes are numbered through all the pools.
+std::vector<double> gpus_by_node(const Result& result, const Operations& operations) {
+  std::vector<double> gpus;
+  for (const core::Json& pool : result.at("pools")) {
+    const int nodes = std::clamp(pool.at("cluster").at("nodes").get<int>(), 1, operations.nodes);
+    gpus.insert(gpus.end(), nodes, pool.at("cluster").at("gpus").get<double>() / nodes);
+  }
+  gpus.resize(operations.nodes, operations.gpus / operations.nodes);
+  return gpus;
+}
+
 void read_stays(const Result& result, Operations& operations) {
+  const std::vector<double> node_gpus = gpus_by_node(result, operations);
   auto& stays = operations.stays;
-  read_in_stretches(result.file("allocations.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("allocations.csv"), "nodes", [&](const core::Table& table) {
     const int nodes = table.column("nodes");
     const auto jobs = column_of(table, "job");
     const auto starts = column_of(table, "start_s");
@@ -72,13 +84,13 @@ void read_stays(const Result& result, Operations& operations) {
         held += stays.back().last_node - stays.back().first_node + 1;
       }
       for (auto& stay : std::span(stays).subspan(first))
-        stay.share = static_cast<float>(std::min(1.0, gpus[i] * operations.nodes / (held * operations.gpus)));
+        stay.share = static_cast<float>(std::min(1.0, gpus[i] / (held * node_gpus[stay.first_node])));
     }
   });
 }
 
 void read_failures(const Result& result, Operations& operations) {
-  read_in_stretches(result.file("failures.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("failures.csv"), "time_s", [&](const core::Table& table) {
     const int kind = table.column("kind");
     const auto times = column_of(table, "time_s");
     const auto repairs = column_of(table, "repaired_s", true);
@@ -103,7 +115,7 @@ Operations read_operations(const Result& result) {
   read_jobs(result, operations);
   read_stays(result, operations);
   if (result.has("failures.csv")) read_failures(result, operations);
-  read_in_stretches(result.file("queue.csv"), [&](const core::Table& table) {
+  read_in_stretches(result.file("queue.csv"), "time_s", [&](const core::Table& table) {
     append_numbers(table, "time_s", operations.times);
     for (const char* name : {"waiting_jobs", "waiting_gpus", "busy_gpus", "down_gpus"})
       append_numbers(table, name, operations.queue[name]);
