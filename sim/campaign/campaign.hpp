@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/campaign/job_model.hpp"
 #include "sim/campaign/job_record.hpp"
 #include "sim/campaign/ledger.hpp"
 #include "sim/campaign/step_cache.hpp"

@@ -79,7 +79,7 @@ ShiftPlan cheapest_slots(std::vector<Slot> slots, Seconds length) {
 ShiftPlan plan_shift(const power::Grid& grid, const Shifting& rules, core::Instant start, Seconds now,
                      Seconds latest_end, Seconds length, Seconds restart) {
   const auto slots = forecast(grid, rules, start, now, std::max(latest_end, now + length + Seconds(1e-3)));
-  const ShiftPlan unbroken = best_unbroken(slots, length);
+  ShiftPlan unbroken = best_unbroken(slots, length);
   if (!rules.pause) return unbroken;
   // Each further window needs room for its restart, which can call for more windows in turn.
   for (int pauses = 0; length + pauses * restart <= latest_end - now;) {

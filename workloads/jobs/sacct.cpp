@@ -171,7 +171,7 @@ class SacctReader {
   /// Nothing for a line that holds no record.
   Cells cells_of(std::string_view line) {
     if (line.find_first_not_of("-| \t\r") == std::string::npos) return {};
-    const Cells cells = widths_.empty() ? core::split(line, '|') : cut(line);
+    Cells cells = widths_.empty() ? core::split(line, '|') : cut(line);
     if (cells == header_) return {};
     if (cells.size() == header_.size()) return cells;
     Cells aligned(header_.size());
