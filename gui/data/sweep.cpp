@@ -22,8 +22,10 @@
 namespace racktwin::gui {
 namespace {
 
-/// By most of its cells, so that a damaged one among numbers is reported and not taken for text.
+/// By its unit, else by most of its cells, so that a damaged one among numbers is reported and not taken for text.
 bool holds_text(const core::Table& table, int column) {
+  const QString key = qt(table.header.at(column));
+  if (label_of(key) != key || key.contains(QRegularExpression("_(s|kwh|kw|kg|bytes)$"))) return false;
   int balance = 0;
   for (std::size_t row = 0; row < table.rows.size() && std::abs(balance) < 20; ++row) {
     const std::string& cell = table.rows[row].at(column);

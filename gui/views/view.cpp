@@ -107,6 +107,8 @@ void View::show_message(const QString& title, const QString& text, const QString
     auto* action = window()->findChild<QAction*>(name);
     auto* button = new QPushButton(action->text());
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    button->setEnabled(action->isEnabled());
+    connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     buttons_->addWidget(button);
   }
 }

@@ -1,10 +1,12 @@
 #include "gui/widgets/scatter.hpp"
 
 #include <QImage>
+#include <QLineF>
 #include <QPaintEngine>
 #include <QPen>
 #include <QRectF>
 #include <QRgb>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -26,6 +28,20 @@ void draw_mark(QPainter& painter, QPointF at, const Scatter::Point& point) {
   if (point.mark == Scatter::Mark::cross) return draw_cross(painter, at, point.colour, 2.8);
   if (point.mark == Scatter::Mark::ringed) draw_dot(painter, at, theme().surface, 8.5);
   draw_dot(painter, at, point.colour, radius_of(point.mark) - (point.mark == Scatter::Mark::ringed ? 1 : 0));
+}
+
+/// Qt's SVG writer ignores a painter's clip.
+std::optional<QLineF> part_inside(const QLineF& line, const QRectF& area) {
+  double from = 0;
+  double to = 1;
+  for (const auto& [start, run, low, high] : {std::array{line.x1(), line.dx(), area.left(), area.right()},
+                                              std::array{line.y1(), line.dy(), area.top(), area.bottom()}}) {
+    if (run == 0 && (start < low || start > high)) return std::nullopt;
+    if (run == 0) continue;
+    from = std::max(from, std::min((low - start) / run, (high - start) / run));
+    to = std::min(to, std::max((low - start) / run, (high - start) / run));
+  }
+  return from < to ? std::optional(QLineF(line.pointAt(from), line.pointAt(to))) : std::nullopt;
 }
 
 QImage stamp_of(const Scatter::Point& point, double pixel_ratio) {
@@ -56,10 +72,12 @@ void Scatter::set_selected(int id) {
 void Scatter::draw_data(QPainter& painter) {
   painter.setRenderHint(QPainter::Antialiasing);
   for (const Guide& guide : guides_) {
-    QPolygonF line;
-    for (const QPointF value : guide.values) line << place(value.x(), value.y());
     painter.setPen(QPen(guide.colour, guide.is_dashed ? 1 : 1.6, guide.is_dashed ? Qt::DashLine : Qt::SolidLine));
-    painter.drawPolyline(line);
+    for (int i = 1; i < guide.values.size(); ++i) {
+      const QLineF line(place(guide.values[i - 1].x(), guide.values[i - 1].y()),
+                        place(guide.values[i].x(), guide.values[i].y()));
+      if (const auto inside = part_inside(line, area())) painter.drawLine(*inside);
+    }
   }
   // Thousands of marks are stamped from one picture of each kind.
   const bool stamps_them = points_.size() > 1000 && painter.paintEngine()->type() == QPaintEngine::Raster;

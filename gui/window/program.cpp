@@ -13,9 +13,11 @@
 #include <QStringList>
 #include <QTemporaryDir>
 #include <QThread>
+#include <QTimer>
 #include <algorithm>
 #include <array>
 #include <clocale>
+#include <csignal>
 #include <cstdio>
 #include <span>
 
@@ -70,6 +72,18 @@ void take_screenshot(MainWindow& window, const QString& file) {
   core::write_file(file.toStdString(), image.data().toStdString());
 }
 
+/// Ctrl+C leaves by the usual way, so that child processes and temporary results do not stay behind.
+int run_until_stopped() {
+  static volatile std::sig_atomic_t caught = 0;
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int which) { caught = which; });
+  QTimer poll;
+  QObject::connect(&poll, &QTimer::timeout, [] {
+    if (caught != 0) QApplication::exit(128 + caught);
+  });
+  poll.start(250);
+  return QApplication::exec();
+}
+
 int run_window(const QCommandLineParser& parser) {
   // A screenshot neither depends on the user's layout nor changes it.
   const bool is_screenshot = parser.isSet("screenshot");
@@ -99,7 +113,7 @@ int run_window(const QCommandLineParser& parser) {
   if (parser.isSet("view")) window.show_view(parser.value("view"));
   if (parser.positionalArguments().isEmpty() && parser.value("view") == "sweep")
     window.findChild<QAction*>("example sweep")->trigger();
-  if (!is_screenshot) return QApplication::exec();
+  if (!is_screenshot) return run_until_stopped();
   take_screenshot(window, parser.value("screenshot"));
   return has_failed ? bad_usage : 0;
 }

@@ -82,6 +82,8 @@ TEST_CASE("gui: a sweep that a spreadsheet saved again reads the same, and a dam
             gui.write("other.csv", "a,b\n1,2\n")});
   CHECK_SAYS(gui.notices(), "damaged.csv:3: '43x000'");
   CHECK_SAYS(gui.notices(), "has no `status` column");
+  gui.open({gui.write("units.csv", "status,duration_s\nok,5 s\nok,3 s\n")});
+  CHECK_SAYS(gui.notices(), "units.csv:2: '5 s'");
 }
 
 TEST_CASE("gui: a sweep of many stretches keeps every row, and its line numbers") {
