@@ -27,9 +27,17 @@ function(racktwin_layer name)
   target_include_directories(racktwin_${name} PUBLIC ${headers})
   racktwin_warnings(racktwin_${name})
   target_precompile_headers(racktwin_${name} REUSE_FROM racktwin_precompiled)
+  if(CMAKE_UNITY_BUILD) # For the linter, which wants every source in the one joined file.
+    return()
+  endif()
   # Only the simulation's inner loops repay the compile time of full optimisation.
-  list(FILTER sources EXCLUDE REGEX "/(engine|step|network|campaign|scheduler|serving)/|/(fabric|switch_graph|plant|air|series|calendar|step_floor|kernel_time|training_step)\\.cpp$")
-  if(NOT CMAKE_UNITY_BUILD) # A source with options of its own would stay out of the joined file.
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  target_compile_options(racktwin_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  list(FILTER sources INCLUDE REGEX "/(engine|step|network|campaign|scheduler|serving)/|/(fabric|switch_graph|plant|air|series|calendar|step_floor|kernel_time|training_step)\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  # The other sources are compiled a few at a time, which shortens a first build. That sets off warnings between
+  # unrelated files, so it is not done where warnings are errors.
+  if(NOT RACKTWIN_WERROR)
+    set_target_properties(racktwin_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+    target_compile_options(racktwin_${name} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   endif()
 endfunction()

@@ -90,7 +90,8 @@ void NodePool::assign(const std::vector<int>& gpus, int job) {
   occupancy_.use(gpus, job == nobody ? -1 : 1);
   for (int last = -1; const int gpu : gpus) {
     holder_[gpu] = job;
-    if (std::exchange(last, cluster_.node_of(gpu)) != last) refile(last);
+    const int node = cluster_.node_of(gpu);
+    if (std::exchange(last, node) != node) refile(node);
   }
 }
 

@@ -79,27 +79,69 @@ int Transfers::engine_link(int link) {
   return found->second;
 }
 
-void Transfers::start(const Plan& plan, int group, Engine::Callback then) {
-  if (!plan.crosses_fabric()) return engine_.after(plan.time(), std::move(then));
-  const auto& flows = setup_.fidelity == Fidelity::full
-                          ? setup_.network.live_flows(plan.communicator, group, plan.pattern)
-                          : folded_.at({plan.communicator, plan.pattern});
-  if (flows.empty()) return engine_.after(plan.latency + plan.local, std::move(then));
-  struct Progress {
-    std::size_t flows_left;
-    Engine::Callback then;
-  };
-  const auto progress = std::make_shared<Progress>(Progress{flows.size(), std::move(then)});
-  const auto flow_ended = [this, progress, latency = plan.latency, local_end = engine_.now() + plan.local] {
-    if (--progress->flows_left == 0)
-      engine_.after(latency + std::max(Seconds{}, local_end - engine_.now()), std::move(progress->then));
-  };
+void Transfers::send_flows(const std::shared_ptr<Transfer>& transfer) {
+  const Seconds passed = engine_.now() - transfer->start;
   std::vector<int> links;
-  for (const auto& flow : flows) {
+  for (const RoutedFlow& flow : transfer->flows) {
     links.clear();
     for (const int link : flow.links) links.push_back(engine_link(link));
-    engine_.send(links, flow.share * plan.link_time * plan.pattern_bytes, flow_ended);
+    const double left = passed > Seconds{} ? std::max(0.0, 1 - passed / time_alone(*transfer, flow.links.front())) : 1;
+    ++transfer->flows_left;
+    engine_.send(links, left * flow.share * transfer->bytes, [this, transfer] {
+      if (--transfer->flows_left == 0) end(*transfer);
+    });
   }
+}
+
+Seconds Transfers::time_alone(const Transfer& transfer, int link) const {
+  double share = 0;
+  for (const RoutedFlow& flow : transfer.flows) share += flow.links.front() == link ? flow.share : 0;
+  return share * transfer.bytes / setup_.network.capacity(link);
+}
+
+void Transfers::end(Transfer& transfer) {
+  if (setup_.fidelity == Fidelity::folded) {
+    for (const RoutedFlow& flow : transfer.flows) {
+      Use& use = uses_[flow.links.front()];
+      use = {use.flows - 1};
+    }
+  }
+  engine_.after(transfer.latency + std::max(Seconds{}, transfer.local_end - engine_.now()), std::move(transfer.then));
+}
+
+/// Most folded transfers have their links to themselves, and need a timer and no solver. One becomes flows, with the
+/// bytes that it has left, when another joins it.
+void Transfers::start_folded(const std::shared_ptr<Transfer>& transfer) {
+  bool is_alone = true;
+  for (const RoutedFlow& flow : transfer->flows) {
+    Use& use = uses_[flow.links.front()];
+    is_alone = is_alone && use.flows == 0;
+    if (const auto other = std::exchange(use.timed, nullptr); other && std::exchange(other->is_timed, false))
+      send_flows(other);
+  }
+  Seconds longest;
+  for (int last = -1; const RoutedFlow& flow : transfer->flows) {
+    Use& use = uses_[flow.links.front()];
+    use = {use.flows + 1, is_alone ? transfer : nullptr};
+    if (is_alone && std::exchange(last, flow.links.front()) != flow.links.front())
+      longest = std::max(longest, time_alone(*transfer, last));
+  }
+  if (!is_alone) return send_flows(transfer);
+  transfer->is_timed = true;
+  engine_.after(longest, [this, transfer] {
+    if (std::exchange(transfer->is_timed, false)) end(*transfer);
+  });
+}
+
+void Transfers::start(const Plan& plan, int group, Engine::Callback then) {
+  if (!plan.crosses_fabric()) return engine_.after(plan.time(), std::move(then));
+  const bool is_full = setup_.fidelity == Fidelity::full;
+  const auto& flows = is_full ? setup_.network.live_flows(plan.communicator, group, plan.pattern)
+                              : folded_.at({plan.communicator, plan.pattern});
+  if (flows.empty()) return engine_.after(plan.latency + plan.local, std::move(then));
+  const auto transfer = std::make_shared<Transfer>(Transfer{flows, plan.link_time * plan.pattern_bytes, engine_.now(),
+                                                            plan.latency, engine_.now() + plan.local, std::move(then)});
+  is_full ? send_flows(transfer) : start_folded(transfer);
 }
 
 }  // namespace racktwin::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 
 #include "sim/engine/engine.hpp"
@@ -22,6 +23,26 @@ class Transfers {
   [[nodiscard]] bool blocks_contend() const { return blocks_contend_; }
 
  private:
+  struct Transfer {
+    const std::vector<RoutedFlow>& flows;
+    Bytes bytes;
+    Seconds start;
+    Seconds latency;
+    Seconds local_end;
+    Engine::Callback then;
+    bool is_timed = false;
+    int flows_left = 0;
+  };
+  /// Of one link, under `folded`.
+  struct Use {
+    int flows = 0;
+    std::shared_ptr<Transfer> timed;
+  };
+
+  void start_folded(const std::shared_ptr<Transfer>& transfer);
+  void send_flows(const std::shared_ptr<Transfer>& transfer);
+  [[nodiscard]] Seconds time_alone(const Transfer& transfer, int link) const;
+  void end(Transfer& transfer);
   void fold(const Prices& prices);
   void find_contention(const Prices& prices);
   [[nodiscard]] int engine_link(int link);
@@ -30,6 +51,7 @@ class Transfers {
   Engine& engine_;
   std::unordered_map<int, int> engine_links_;
   std::map<std::pair<int, Pattern>, std::vector<RoutedFlow>> folded_;
+  std::unordered_map<int, Use> uses_;
   bool blocks_contend_ = false;
 };
 
