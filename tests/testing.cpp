@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/file.hpp"
+#include "sim/campaign/job_model.hpp"
 #include "sim/result/summary.hpp"
 
 namespace racktwin::testing {

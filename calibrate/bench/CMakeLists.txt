@@ -50,7 +50,7 @@ enable_language(CUDA)
 find_package(CUDAToolkit 11.8 REQUIRED)
 
 add_executable(racktwin-gpubench gpu/main.cpp gpu/device.cpp gpu/gemm.cpp gpu/memory.cpp gpu/power.cpp gpu/kernels.cu)
-set_target_properties(racktwin-gpubench PROPERTIES CUDA_STANDARD 17 INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(racktwin-gpubench PROPERTIES CUDA_STANDARD 17 UNITY_BUILD OFF INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(racktwin-gpubench PRIVATE racktwin_harness CUDA::cudart_static CUDA::cublasLt)
 racktwin_bench_target(racktwin-gpubench)
 add_dependencies(benchmarks racktwin-gpubench)

@@ -68,8 +68,9 @@ double Forecast::at(Seconds time) const {
 
 Forecast fit_trend(const std::vector<core::Sample>& history, Trend trend) {
   if (trend != Trend::best) return fit_line(history, trend);
-  return std::ranges::max({fit_line(history, Trend::linear), fit_line(history, Trend::exponential)}, {},
-                          &Forecast::explained);
+  const Forecast line = fit_line(history, Trend::linear);
+  const Forecast curve = fit_line(history, Trend::exponential);
+  return curve.explained > line.explained ? curve : line;
 }
 
 Forecast forecast_of(const Demand& demand) {

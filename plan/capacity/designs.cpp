@@ -102,7 +102,7 @@ Row choose_layouts(OpenScenario& open) {
 std::string evaluate_group(const Space& space, const Goals& goals, const std::vector<int>& points,
                            const std::map<std::vector<int>, Site>& sites) {
   OpenScenario open;
-  const Row layouts = row_or_reason([&] {
+  Row layouts = row_or_reason([&] {
     Node document = space.document(points.front());
     if (document.find("pools") == nullptr) {
       document.erase("facility");

@@ -46,14 +46,14 @@ std::vector<GrowthStage> stages_for(const Forecast& forecast, const Demand& dema
 
 /// A year of the cluster, idle and full. Its costs at other loads lie on the line between them.
 struct YearOfUse {
-  Json idle;
-  Json full;
+  Json idle = Json::object();
+  Json full = Json::object();
 
   [[nodiscard]] double figure(const std::string& key) const { return figure_at(full, key).value_or(0); }
   [[nodiscard]] double cost_with(double busy_gpus) const {
-    return full.is_null() ? 0
-                          : std::lerp(idle["cost"]["total"].get<double>(), figure("cost.total"),
-                                      busy_gpus / figure("cluster.gpus"));
+    return full.empty() ? 0
+                        : std::lerp(idle["cost"]["total"].get<double>(), figure("cost.total"),
+                                    busy_gpus / figure("cluster.gpus"));
   }
 };
 

@@ -95,7 +95,7 @@ LayoutRanking search_layouts(const sim::Scenario& whole, sim::Job job, const Lay
   }
   job.training.batch.global = job.training.global_batch();
   const int domain = scenario.cluster.node.gpus * scenario.cluster.domain_nodes();
-  const LayoutRanking ranking = rank_layouts(scenario, job, layouts_of(job.training, choices, domain), count);
+  LayoutRanking ranking = rank_layouts(scenario, job, layouts_of(job.training, choices, domain), count);
   if (!ranking.layouts.empty() || !choices.tensor.empty()) return ranking;
   return rank_layouts(scenario, job, layouts_of(job.training, choices, *job.gpus), count);
 }

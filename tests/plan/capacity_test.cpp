@@ -114,6 +114,24 @@ TEST_CASE("each limit and objective of a plan steers its choice") {
   CHECK_SAYS(complaint([&] { best({"plan.limits.first_token=1 s"}); }), "no job has this figure");
 }
 
+TEST_CASE("a plan sizes a cluster for a log's waits, and a fleet for a latency") {
+  // Twenty jobs of a node and an hour, all at once: on n nodes the last waits 20/n - 1 hours.
+  const Folder folder;
+  std::string log = "submit,duration,gpus\n";
+  for (int job = 0; job < 20; ++job) log += "0,3600,8\n";
+  const auto sized = planned("{cluster: {}, plan: {choices: {nodes: [2, 4, 5, 10, 20]}, limits: {wait: 3 h}}}",
+                             {"scheduler.job_log=" + folder.write("log.csv", log)});
+  CHECK(sized.summary["front"][0]["choices"]["cluster.nodes"] == "5");
+  const std::string fleet =
+      "{cluster: {node: {gpus: 1}}, jobs: [{kind: serving, model: llama3-8b, requests: {count: 400, rate: 40/s, "
+      "input_tokens: 2000, output_tokens: 20}}]}";
+  int least = 1;
+  while (at(run(fleet, {fmt::format("cluster.nodes={}", least)}), "jobs.0.first_token_s.p99") > 0.5) ++least;
+  CHECK(least > 1);
+  CHECK(planned(fleet, {"plan={choices: {nodes: 1..8}, limits: {first_token: 0.5 s}}"}).summary["front"][0]["row"] ==
+        least);
+}
+
 TEST_CASE("the ends of the error band are met one time in twenty and nineteen in twenty") {
   const plan::ErrorBand band{0.8, 1.4};
   CHECK(band.chance_within(0.8) == near(0.05));
