@@ -1,10 +1,12 @@
 // The only file that includes yaml-cpp: it reads and writes the Node of document.hpp.
 #include <fmt/core.h>
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <cstdio>
 #include <set>
+#include <sstream>
 
 #include "core/document.hpp"
 #include "core/file.hpp"
@@ -75,6 +77,33 @@ class Converter {
   double expanded_ = 0;
 };
 
+/// At a comma outside brackets yaml-cpp starts one empty document after another, and never ends.
+class DocumentCounter : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (++documents_ > 100) throw YAML::ParserException(mark, "a comma stands outside brackets");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+ private:
+  int documents_ = 0;
+};
+
+std::vector<YAML::Node> load_all(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  for (DocumentCounter counter; parser.HandleNextDocument(counter);) {
+  }
+  return YAML::LoadAll(text);
+}
+
 /// JSON writes a character past U+FFFF as two escapes, which yaml-cpp refuses. YAML has one long escape for it.
 std::string with_long_escapes(std::string text) {
   for (auto at = text.find("\\u"); at != std::string::npos; at = text.find("\\u", at + 1)) {
@@ -113,7 +142,7 @@ void emit(YAML::Emitter& out, const Node& node) {
 Node parse_document(const std::string& text, const std::string& file) {
   Converter converter(file);
   try {
-    auto documents = YAML::LoadAll(with_long_escapes(text));
+    auto documents = load_all(with_long_escapes(text));
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() > 1) {
       throw InputError(converter.locate(documents[1].Mark()), "a second document starts here; keep one to a file");

@@ -260,6 +260,10 @@ class Resolver {
 
 }  // namespace
 
-Scenario resolve_scenario(Node document) { return Resolver(std::move(document)).resolve(); }
+Scenario resolve_scenario(Node document) {
+  if (document.kind == Node::Kind::scalar || document.kind == Node::Kind::list)
+    throw core::InputError(document.where, "is not a scenario; write `key: value` lines, starting with `cluster:`");
+  return Resolver(std::move(document)).resolve();
+}
 
 }  // namespace racktwin::sim
