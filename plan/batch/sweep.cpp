@@ -66,6 +66,8 @@ Axis seeds_from(const Node& document, int replicas) {
 std::vector<std::string> labels_of(const std::vector<Node>& documents) {
   std::vector<std::string> paths;
   std::vector<std::string> stems;
+  paths.reserve(documents.size());
+  stems.reserve(documents.size());
   for (const Node& document : documents) stems.push_back(fs::path(paths.emplace_back(document.where.file)).stem());
   return std::set(stems.begin(), stems.end()).size() == stems.size() ? stems : paths;
 }
