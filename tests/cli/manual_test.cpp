@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 core::Names commands_in(const fs::path& page) {
   core::Names commands;
   bool inside = false;
-  for (const auto& line : core::split(core::read_text(page), '\n')) {
+  for (const auto& line : core::split(core::replace_all(core::read_text(page), "\\\n", ""), '\n')) {
     if (line.starts_with("```")) inside = line == "```sh";
     if (inside && line.starts_with("racktwin ")) commands.push_back(line);
   }
