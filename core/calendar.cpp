@@ -62,6 +62,9 @@ std::optional<Seconds> take_time(std::string& rest) {
     rest.erase(0, rest.starts_with("24:00:00") ? 8 : 5);
     return day;
   }
+  // The date library would read a dozen digits as seconds, and overflow.
+  const auto fields = split(rest.substr(0, rest.find_first_not_of("0123456789:")), ':');
+  if (std::ranges::any_of(fields, [](const std::string& field) { return field.size() > 2; })) return std::nullopt;
   std::chrono::nanoseconds clock{};
   if (!take(rest, "%H:%M:%S", clock) && !take(rest, "%H:%M", clock)) return std::nullopt;
   Seconds time(Duration(clock).count());

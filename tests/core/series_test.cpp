@@ -59,6 +59,11 @@ TEST_CASE("what cannot be settled in a series is refused with its line") {
   CHECK_SAYS(complaint([] { listed("t,v\n2024-01-01,1\n2024-13-01,2\n"); }), "s.csv:3");
 }
 
+TEST_CASE("a clock with too many digits is no time") {
+  CHECK(core::parse_stamp("2024-01-01 00:00:44.444444", {}));
+  CHECK_FALSE(core::parse_stamp("2024-01-01 00:00:444444444444", {}));
+}
+
 TEST_CASE("a missing first value does not displace the header") {
   const auto timed = core::parse_timed_table("t,lb/MWh\n2024-01-01,n/a\n2024-01-02,900\n", "s.csv", {});
   CHECK(timed.table.header.line == 1);
