@@ -78,10 +78,10 @@ std::string read_bytes(const std::string& path, Bytes limit) {
     bytes.append(buffer.data(), count);
     refuse_past_limit(static_cast<double>(bytes.size()));
     // Data shrinks to a hundredth at best. What has grown far more by now is refused by the size that it promises.
+    if (std::error_code unknown; bytes.size() != 1 << 26 || !fs::is_regular_file(path, unknown)) continue;
     const double growth =
         static_cast<double>(bytes.size()) / static_cast<double>(std::max<z_off_t>(1, gzoffset(file.get())));
-    if (std::error_code unknown; bytes.size() == 1 << 26 && growth > 200 && fs::is_regular_file(path, unknown))
-      refuse_past_limit(growth * static_cast<double>(fs::file_size(path)));
+    if (growth > 200) refuse_past_limit(growth * static_cast<double>(fs::file_size(path)));
   }
   int status = Z_OK;
   gzerror(file.get(), &status);

@@ -74,15 +74,16 @@ JobRates::Rate JobRates::rate_of(int job, std::shared_ptr<const StepOutcome> ste
 JobRates::Rate& JobRates::at(int job, Watts cap) {
   Placed& placed = placed_.at(job);
   if (const auto known = placed.rates.find(cap); known != placed.rates.end()) return known->second;
-  return placed.rates[cap] =
-             rate_of(job,
-                     placed.background.empty()
-                         ? steps_.alone(pool_, job, placed.gpus, cap, keep_timelines_)
-                         : steps_.among_sites(pool_, job,
-                                              std::make_shared<StepOutcome>(simulate_job_step(
-                                                  pool_, resized(pool_.jobs[job], core::count_of(placed.gpus)),
-                                                  placed.gpus, cap, placed.background, keep_timelines_))),
-                     cap);
+  std::shared_ptr<const StepOutcome> step = placed.alone;
+  if (!placed.background.empty()) {
+    const Job sized = resized(pool_.jobs[job], core::count_of(placed.gpus));
+    step = steps_.among_sites(pool_, job,
+                              std::make_shared<StepOutcome>(simulate_job_step(pool_, sized, placed.gpus, cap,
+                                                                              placed.background, keep_timelines_)));
+  } else if (cap != pool_.power_cap()) {
+    step = steps_.alone(pool_, job, placed.gpus, cap, keep_timelines_);
+  }
+  return placed.rates[cap] = rate_of(job, std::move(step), cap);
 }
 
 JobRates::Rate JobRates::estimate(int job, int gpus) {

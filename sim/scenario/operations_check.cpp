@@ -17,6 +17,13 @@
 namespace racktwin::sim {
 namespace {
 
+/// In GPUs.
+int largest_pool(const Scenario& scenario) {
+  int largest = scenario.cluster.gpus();
+  for (const Scenario& pool : scenario.pools) largest = std::max(largest, pool.cluster.gpus());
+  return largest;
+}
+
 class OperationsCheck {
  public:
   explicit OperationsCheck(const Scenario& scenario) : scenario_(scenario), rules_(scenario.scheduler) {}
@@ -62,9 +69,7 @@ class OperationsCheck {
   }
 
   void check_arrivals(const workloads::JobArrivals& arrivals) {
-    int largest = 0;
-    for (int pool = 0; pool < scenario_.pool_count(); ++pool)
-      largest = std::max(largest, scenario_.pool(pool).cluster.gpus());
+    int largest = largest_pool(scenario_);
     for (const Tenant& tenant : rules_.tenants) largest = std::min(largest, tenant.quota.value_or(largest));
     require(!arrivals.gpus.empty() && std::ranges::max(arrivals.gpus) <= largest, "scheduler.arrivals.gpus",
             fmt::format("needs sizes of at most {}, which the cluster and every quota can hold", largest));
@@ -160,10 +165,7 @@ std::vector<core::Conflict> operations_conflicts(const Scenario& scenario) { ret
 std::vector<std::string> load_job_log(Scenario& scenario) {
   SchedulerRules& rules = scenario.scheduler;
   workloads::JobLog log = workloads::read_job_log(*rules.job_log);
-  int largest = 0;
-  for (int pool = 0; pool < scenario.pool_count(); ++pool)
-    largest = std::max(largest, scenario.pool(pool).cluster.gpus());
-  workloads::size_jobs(log, rules.job_log->size, scenario.cluster.node.gpus, largest);
+  workloads::size_jobs(log, rules.job_log->size, scenario.cluster.node.gpus, largest_pool(scenario));
   std::erase_if(log.jobs, [&](const workloads::LoggedJob& job) {
     const int pool = scenario.pool_named(log.labels[job.pool]);
     const auto tenant = std::ranges::find(rules.tenants, log.labels[job.tenant], &Tenant::name);
