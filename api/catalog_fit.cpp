@@ -12,7 +12,7 @@
 #include "core/settings/flag.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 #include "racktwin/calibration.hpp"
 
 namespace racktwin {

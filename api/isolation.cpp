@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin {
 

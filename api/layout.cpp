@@ -12,6 +12,7 @@
 #include "core/settings/flag.hpp"
 #include "core/text.hpp"
 #include "plan/capacity/goals.hpp"
+#include "plan/frontier/job_trials.hpp"
 #include "plan/layout/auto_layout.hpp"
 #include "plan/layout/launch_flags.hpp"
 #include "sim/work/bottleneck.hpp"
@@ -109,12 +110,21 @@ void describe_fastest(const plan::RankedLayout& best, sim::Job job, const topolo
 LayoutSearch search_layouts(const Scenario& scenario, const LayoutOptions& options) {
   return api::calling(scenario, [&](const api::ScenarioState& state) {
     api::require_at_least("--top", options.top, 1);
-    const core::Node document = plan::without_blocks(state.document);
-    if (const auto serving = plan::serving_job_in(document, options.job)) {
-      if (!options.launcher.empty()) throw core::InputError({"--flags"}, "goes with a training job; remove it");
+    core::Node document = state.document;
+    const plan::Limits limits = plan::take_blocks(document).goals.limits;
+    const auto meant = plan::job_to_search(document, options.job);
+    if (meant && meant->kind == "serving") {
       plan::WorkerChoices choices;
       narrow(choices, options);
-      return api::describe_frontier(plan::search_serving(document, *serving, choices), options.top);
+      const auto frontier =
+          plan::search_serving(document, meant->index, choices, {limits.first_token, limits.next_token});
+      return api::describe_frontier(frontier, document, meant->index, options);
+    }
+    if (meant && meant->kind == "rl") {
+      if (!options.launcher.empty() || !options.only.empty())
+        throw core::InputError({options.only.empty() ? "--flags" : "--only"},
+                               "goes with training or serving; remove it");
+      return api::describe_splits(plan::search_rollout(document, meant->index), options.top);
     }
 
     const plan::OpenScenario open = plan::open_layouts(document, true);

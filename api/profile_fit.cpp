@@ -6,8 +6,8 @@
 #include "core/json.hpp"
 #include "core/settings/flag.hpp"
 #include "core/text.hpp"
-#include "plan/batch/workers.hpp"
 #include "plan/capacity/goals.hpp"
+#include "plan/processes/workers.hpp"
 #include "racktwin/calibration.hpp"
 
 namespace racktwin {

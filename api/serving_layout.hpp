@@ -1,11 +1,16 @@
 #pragma once
 
+#include <racktwin/layout.hpp>
+
+#include "plan/frontier/rollout_search.hpp"
 #include "plan/frontier/serving_frontier.hpp"
-#include "racktwin/layout.hpp"
 
 namespace racktwin::api {
 
-/// With at most `top` points, which keep the frontier's ends and are spread evenly between them.
-[[nodiscard]] LayoutSearch describe_frontier(const plan::ServingFrontier& frontier, int top);
+/// With `options.top` points of it, evenly spaced. `job` is its position in the `document`.
+[[nodiscard]] LayoutSearch describe_frontier(const plan::ServingFrontier& frontier, const core::Node& document, int job,
+                                             const LayoutOptions& options);
+
+[[nodiscard]] LayoutSearch describe_splits(const plan::RolloutRanking& ranking, int top);
 
 }  // namespace racktwin::api

@@ -8,7 +8,7 @@
 #include "calibrate/validation/scores.hpp"
 #include "core/arithmetic.hpp"
 #include "core/json.hpp"
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 #include "racktwin/calibration.hpp"
 
 namespace racktwin {

@@ -37,13 +37,31 @@ std::string frontier_text(const LayoutSearch& search) {
                     core::spoken_count(point.output_tokens_per_s_per_gpu), core::spoken(point.next_token),
                     core::spoken(point.first_token), core::spoken(point.cost), core::spoken(point.energy)});
   }
-  return fmt::format("{} on {}: of {} layouts and loads, none beats these in both throughput and a user's speed.\n\n{}",
-                     search.job, core::counted(search.gpus, "GPU"), core::grouped(search.simulated),
-                     aligned(rows, "llrrrrrr", 2));
+  std::string text = fmt::format(
+      "{} on {}: of {} layouts and loads, none beats these in both throughput and a user's speed.\n\n{}", search.job,
+      core::counted(search.gpus, "GPU"), core::grouped(search.simulated), aligned(rows, "llrrrrrr", 2));
+  if (search.flags.empty()) return text;
+
+  text += fmt::format("\nIts own requests are served best by {}.\nFor {}:\n  {}\n", bold(search.description),
+                      search.launcher, core::join(search.flags, " \\\n  "));
+  if (search.prefill_flags.empty()) return text;
+  return text + fmt::format("and for its prefill workers:\n  {}\n", core::join(search.prefill_flags, " \\\n  "));
+}
+
+std::string splits_text(const LayoutSearch& search) {
+  std::vector<Cells> rows{{"sampling", "engines' tensor", "staleness", "step", "idle"}};
+  for (const RolloutLayout& split : search.splits) {
+    rows.push_back({split.sampling_gpus > 0 ? core::counted(split.sampling_gpus, "GPU") : "all, in turn",
+                    std::to_string(split.tensor), std::to_string(split.staleness), core::spoken(split.step_time),
+                    core::percent(split.idle_share)});
+  }
+  return fmt::format("{} on {}: {} of {} splits run and fit.\n\n{}", search.job, core::counted(search.gpus, "GPU"),
+                     search.simulated, search.considered, aligned(rows, "lrrrr", 2));
 }
 
 std::string search_text(const LayoutSearch& search) {
   if (!search.frontier.empty()) return frontier_text(search);
+  if (!search.splits.empty()) return splits_text(search);
   if (search.layouts.empty()) return alarming(search.why_none) + "\n";
   return fmt::format(
       "{} on {}: {}\n{} a step and {} in all. {} layouts were considered, and {} simulated.\n\n{}\nFor {}:\n  {}\n",

@@ -174,7 +174,8 @@ void add_planning_commands(CLI::App& parser, Action& chosen) {
         ->type_name("AXIS=A,B")
         ->allow_extra_args(false);
     app.add_option("--top", options.top, "How many to list; default: 10")->check(CLI::Range(1, 100'000));
-    app.add_option("--flags", options.flags, "megatron or torchtitan; default: as the job's software");
+    app.add_option("--flags", options.flags,
+                   "megatron, torchtitan, vllm, sglang or tensorrt-llm; default: as the job's software");
   }
   {
     auto [app, options] =

@@ -37,10 +37,10 @@ std::vector<std::string> check_scenario(core::Node document) {
   };
   auto warnings = open.scenario.warnings;
   for (const sim::Job& job : open.scenario.jobs) {
-    const auto is_it = [&](const OpenJob& each) {
+    const auto is_it = [&](const auto& each) {
       return written_name(open.scenario.jobs[each.index]) == written_name(job);
     };
-    if (std::ranges::any_of(open.jobs, is_it)) continue;
+    if (std::ranges::any_of(open.jobs, is_it) || std::ranges::any_of(open.fleets, is_it)) continue;
     sim::Notes notes{.job = job.name};
     job.work().foresee(open.scenario.home_of(job).cluster.node.gpu, notes);
     warnings.insert(warnings.end(), notes.warnings.begin(), notes.warnings.end());

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "plan/batch/workers.hpp"
 #include "plan/capacity/goals.hpp"
 #include "plan/layout/auto_layout.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 
@@ -12,7 +12,7 @@ namespace racktwin::plan {
 /// process as one that reruns the stored scenario finds it.
 sim::Scenario settled(core::Node document, const std::string& path) {
   OpenScenario open = open_layouts(without_blocks(std::move(document)), false);
-  if (open.jobs.empty()) return std::move(open.scenario);
+  if (open.is_settled()) return std::move(open.scenario);
   TaskResult chosen;
   run_in_workers(
       {0}, 1, [&](int /*task*/) { return core::to_yaml(settle_all(open).resolved); },

@@ -31,9 +31,16 @@ Watts draw_under(const GpuPower& gpu, double share, Watts cap) {
 Watts most_draw(const GpuPower& gpu, Watts cap) { return std::max(cap, draw_under(gpu, gpu.compute_share, cap)); }
 
 Watts mean_draw(const GpuPower& gpu, const Duty& duty, Watts cap) {
-  return duty.compute * draw_under(gpu, gpu.compute_share, cap) + duty.memory * draw_under(gpu, gpu.memory_share, cap) +
+  return duty.compute * draw_under(gpu, gpu.compute_share, cap) +
+         duty.memory * draw_under(gpu, duty.memory_share.value_or(gpu.memory_share), cap) +
          duty.communication * draw_under(gpu, gpu.communication_share, cap) +
          (1 - duty.compute - duty.memory - duty.communication) * gpu.idle;
+}
+
+double share_under_load(const GpuPower& gpu, Bandwidth traffic, double tensor_share) {
+  const double for_memory = traffic / topology::streaming_rate * (gpu.streaming / gpu.limit);
+  const double for_products = tensor_share * (gpu.compute_share - gpu.communication_share);
+  return std::min(gpu.compute_share, gpu.communication_share + for_memory + for_products);
 }
 
 topology::Gpu capped(topology::Gpu gpu, Watts cap) {

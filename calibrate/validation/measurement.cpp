@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "calibrate/cells.hpp"
+#include "calibrate/validation/row_reader.hpp"
 #include "core/arithmetic.hpp"
 #include "core/files/file.hpp"
 #include "core/text.hpp"
@@ -23,46 +24,9 @@ namespace {
 
 using topology::Precision;
 
-/// Sources do not say how many requests saturated their servers.
-constexpr int saturating_requests = 3000;
 constexpr Bytes least_large_size = 64 * mebibyte;
 /// Many benchmarks force their experts to balance, so a row that does not say counts for less in a fit.
 constexpr double weight_of_unstated_routing = 0.25;
-
-/// One row on its way to being a Measurement.
-struct RowReader {
-  Cells& cells;
-  std::size_t row;
-  const std::string& file;
-  Measurement made;
-
-  [[nodiscard]] std::string text(const std::string& column) const { return cells.text(row, column); }
-  [[nodiscard]] std::string needed(const std::string& column) const {
-    if (text(column).empty())
-      throw core::ValueError(fmt::format("this row has no {}; fill it in, or remove the row", column));
-    return text(column);
-  }
-  void set(const std::string& key, const std::string& value) {
-    core::assign(made.scenario, key, core::Node::scalar(value, {file}));
-  }
-  void set(const std::string& key, int value) { set(key, std::to_string(value)); }
-  void set_if_given(const std::string& key, const std::string& column) {
-    if (!text(column).empty()) set(key, text(column));
-  }
-
-  /// One node has no use for the row's network.
-  void set_cluster(int nodes) {
-    set("cluster.nodes", nodes);
-    set("cluster.node.gpu", needed("gpu"));
-    const bool has_fabric = nodes > 1 && cells.optional(row, "nics_per_node").value_or(0) > 0;
-    for (const std::string& change : cells.hardware(row)) {
-      if (has_fabric || change.starts_with("cluster.node.gpus=")) core::assign(made.scenario, change);
-    }
-    if (has_fabric) set_if_given("fabric.technology", "fabric");
-    if (cells.optional(row, "power_cap_w"))
-      set("cluster.power_cap", fmt::format("{} W", cells.positive(row, "power_cap_w")));
-  }
-};
 
 Predicted predict_step(const sim::Scenario& scenario) {
   const sim::Job& job = scenario.jobs.at(0);
@@ -70,17 +34,6 @@ Predicted predict_step(const sim::Scenario& scenario) {
   const double time = sim::simulate_alone(scenario, job).time.value();
   const sim::Confidence band = job.work().confidence(gpu);
   return {time, job.work().runs_on(gpu), band.low * time, band.high * time};
-}
-
-std::function<Predicted(const sim::Scenario&)> figure_of_job(const std::string& key) {
-  return [key](const sim::Scenario& scenario) {
-    const core::Json job = sim::summarise(scenario, sim::run_campaign(scenario, false))["jobs"].at(0);
-    const core::Json::json_pointer place("/" + core::replace_all(key, ".", "/"));
-    if (!job.contains(place) || !job[place].is_number())
-      throw core::ValueError(
-          fmt::format("the first job has no figure '{}'; name a number that `run --json` gives it", key));
-    return Predicted{job[place].get<double>(), job["fits_memory"] == true};
-  };
 }
 
 /// A config.json lies beside the table, or in a folder beside it.
@@ -181,24 +134,6 @@ void read_attention(RowReader& in) {
   };
 }
 
-/// One replica, which is sent one batch or more than it can take.
-void read_served(RowReader& in) {
-  const int tensor = in.cells.count(in.row, "tp");
-  in.set("cluster.node", in.needed("gpu"));
-  in.set("cluster.nodes", core::divide_up(tensor, 8));
-  in.set("jobs.0.kind", "serving");
-  for (const std::string key : {"model", "software", "precision"}) in.set("jobs.0." + key, in.needed(key));
-  in.set("jobs.0.gpus", tensor);
-  in.set("jobs.0.parallelism.tensor", tensor);
-  in.set("jobs.0.requests.count", in.cells.optional_count(in.row, "batch").value_or(saturating_requests));
-  in.set("jobs.0.requests.input_tokens", in.cells.count(in.row, "input_len"));
-  in.set("jobs.0.requests.output_tokens", in.cells.count(in.row, "output_len"));
-
-  const bool is_latency = !in.text("latency_s").empty();
-  in.made.measured = in.cells.positive(in.row, is_latency ? "latency_s" : "output_tokens_per_s");
-  in.made.predict = figure_of_job(is_latency ? "step_time_s" : "output_tokens_per_s");
-}
-
 void read_scenario(RowReader& in) {
   const std::string written = in.needed("scenario");
   in.made.scenario = written.starts_with('{') ? core::resolve_extends(core::parse_document(written, in.file))
@@ -210,19 +145,29 @@ void read_scenario(RowReader& in) {
 
 struct TableLayout {
   const char* figure;
-  std::array<const char*, 3> columns;  // That tell it from the others.
-  void (*read)(RowReader&);
-  double weight;       // Of a source's only row, in a fit.
+  std::array<const char*, 3> columns;         // That tell it from the others.
+  std::array<void (*)(RowReader&), 4> reads;  // One for each figure that a row can have.
+  double weight;                              // Of a source's only row, in a fit.
   double shared_part;  // A row's weight falls as this power of its source's rows, which share its quirks.
 };
 
 constexpr std::array table_layouts{
-    TableLayout{"step time", {"step_time_s", "gpu", "global_batch"}, read_run, 3, 0.5},
-    TableLayout{"time of a collective", {"collective", "size_bytes", "gpu"}, read_collective, 6, 0.5},
-    TableLayout{"time of a GEMM", {"m", "n", "k"}, read_gemm, 0.5, 0},
-    TableLayout{"time of attention", {"kernel", "head_dim", "tflops"}, read_attention, 0.5, 0},
-    TableLayout{"serving throughput or latency", {"input_len", "batch", "latency_s"}, read_served, 3, 0.5},
-    TableLayout{"the rows' own figures", {"scenario", "figure", "measured"}, read_scenario, 3, 0.5}};
+    TableLayout{"step time", {"step_time_s", "gpu", "global_batch"}, {read_run}, 3, 0.5},
+    TableLayout{"time of a collective", {"collective", "size_bytes", "gpu"}, {read_collective}, 6, 0.5},
+    TableLayout{"time of a GEMM", {"m", "n", "k"}, {read_gemm}, 0.5, 0},
+    TableLayout{"time of attention", {"kernel", "head_dim", "tflops"}, {read_attention}, 0.5, 0},
+    TableLayout{"serving throughput or latency", {"input_len", "batch", "latency_s"}, {read_served}, 3, 0.5},
+    TableLayout{"serving latency, throughput and power",
+                {"concurrency", "output_len", "tpot_s"},
+                {read_next_token, read_first_token, read_served_tokens, read_served_watts},
+                3,
+                0.5},
+    TableLayout{"step time of reinforcement learning",
+                {"step_time_s", "samples_per_prompt", "mean_response_len"},
+                {read_rollout},
+                3,
+                0.5},
+    TableLayout{"the rows' own figures", {"scenario", "figure", "measured"}, {read_scenario}, 3, 0.5}};
 
 const TableLayout* layout_under(const core::Row& header) {
   const core::Table table{.header = header};
@@ -230,6 +175,22 @@ const TableLayout* layout_under(const core::Row& header) {
     return std::ranges::all_of(layout.columns, [&](const char* column) { return table.find(column) >= 0; });
   });
   return found != table_layouts.end() ? &*found : nullptr;
+}
+
+std::optional<Measurement> read_row(void (*read)(RowReader&), Cells& cells, std::size_t row,
+                                    const core::Location& where) {
+  RowReader reader{cells, row, where.file, {.id = cells.text(row, "id"), .source = cells.text(row, "source")}};
+  if (reader.made.id.empty()) reader.made.id = fmt::format("line {}", where.line);
+  if (reader.made.source.empty()) reader.made.source = "all";
+
+  try {
+    read(reader);
+  } catch (const core::ValueError& error) {
+    throw core::InputError(where, error.what());
+  } catch (const core::InputError& error) {
+    throw core::InputError(where, error.diagnostics().front().message);
+  }
+  return reader.is_empty ? std::nullopt : std::optional(std::move(reader.made));
 }
 
 [[noreturn]] void refuse_table(const std::string& path) {
@@ -254,20 +215,17 @@ MeasuredTable read_measured_table(const std::string& path, const std::vector<std
   Cells cells(table);
   std::map<std::string, int> rows_of;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    const int line = table.rows[row].line;
-    RowReader reader{cells, row, path, {.id = cells.text(row, "id"), .source = cells.text(row, "source")}};
-    if (reader.made.id.empty()) reader.made.id = fmt::format("line {}", line);
-    if (reader.made.source.empty()) reader.made.source = "all";
-    try {
-      layout->read(reader);
-    } catch (const core::ValueError& error) {
-      throw core::InputError({path, line}, error.what());
-    }
-    for (const std::string& change : overrides) core::assign(reader.made.scenario, change);
-    ++rows_of[reader.made.source];
-    read.rows.push_back(std::move(reader.made));
-  }
+    for (const auto read_figure : layout->reads) {
+      if (read_figure == nullptr) continue;
+      std::optional<Measurement> made = read_row(read_figure, cells, row, {path, table.rows[row].line});
+      if (!made) continue;
 
+      for (const std::string& change : overrides) core::assign(made->scenario, change);
+      ++rows_of[made->source];
+      read.rows.push_back(std::move(*made));
+    }
+  }
+  if (read.rows.empty()) throw core::InputError({path}, "has no row with a measured figure; fill them in");
   for (Measurement& row : read.rows) row.weight *= layout->weight / std::pow(rows_of[row.source], layout->shared_part);
   return read;
 }

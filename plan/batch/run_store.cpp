@@ -39,8 +39,11 @@ std::string digest(const std::string& bytes) { return fmt::format("{:016x}", XXH
 RunStore::RunStore(const std::string& sweep_folder, const std::string& program)
     : folder_(fs::absolute(sweep_folder) / "runs"), program_(file_digest(program)) {}
 
-std::string RunStore::path_of(const sim::Scenario& scenario) const {
+std::string RunStore::path_of(const core::Node& document, const OpenScenario& open) const {
+  const sim::Scenario& scenario = open.scenario;
   std::string inputs = program_ + scenario.rates_note + core::to_flow(scenario.resolved);
+  // What narrows a search is no part of the resolved scenario.
+  if (!open.is_settled()) inputs += core::to_flow(*document.find("jobs"));
   add_named_files(scenario.resolved, inputs);
   return fmt::format("{}/{}.row", folder_, digest(inputs));
 }
@@ -51,7 +54,7 @@ std::optional<Row> RunStore::load(const std::string& path) {
 
 Row RunStore::run(const core::Node& document, bool& reused) const {
   OpenScenario open = open_layouts(document, false);
-  const std::string path = path_of(open.scenario);
+  const std::string path = path_of(document, open);
   const auto stored = load(path);
   if ((reused = stored.has_value())) return *stored;
   Row row = row_or_reason([&] {

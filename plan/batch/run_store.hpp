@@ -4,6 +4,7 @@
 #include <string>
 
 #include "plan/batch/results_table.hpp"
+#include "plan/layout/auto_layout.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace racktwin::plan {
@@ -14,7 +15,7 @@ class RunStore {
  public:
   RunStore(const std::string& sweep_folder, const std::string& program);
 
-  [[nodiscard]] std::string path_of(const sim::Scenario& scenario) const;
+  [[nodiscard]] std::string path_of(const core::Node& document, const OpenScenario& open) const;
   [[nodiscard]] static std::optional<Row> load(const std::string& path);
 
   /// The stored row, or else a new one, which is stored. `reused` says which. A document with errors throws.

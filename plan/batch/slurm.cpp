@@ -83,8 +83,10 @@ class SlurmSweep {
     run_in_workers(
         core::sequence(space_.size()), setup_.workers,
         [&](int point) {
-          return encode(
-              row_or_reason([&] { return Row{.reason = store.path_of(resolve_for_check(space_.document(point)))}; }));
+          return encode(row_or_reason([&] {
+            const core::Node document = space_.document(point);
+            return Row{.reason = store.path_of(document, open_layouts(document, false))};
+          }));
         },
         [&](int point, const TaskResult& result) {
           const Row& row = outcome_.rows[point] =

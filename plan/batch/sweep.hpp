@@ -7,7 +7,7 @@
 #include "core/files/installation.hpp"
 #include "plan/batch/axes.hpp"
 #include "plan/batch/results_table.hpp"
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 

@@ -89,8 +89,16 @@ void move_to(const sim::Scenario& site, sim::Scenario& scenario) {
 }
 
 /// Gives the open jobs their layouts, and says which in cells.
-Row choose_layouts(OpenScenario& open) {
+Row choose_layouts(OpenScenario& open, const Limits& limits) {
   Row row;
+  for (const OpenFleet& fleet : open.fleets) {
+    const sim::Job& job = open.scenario.jobs[fleet.index];
+    const auto workers = settle(open.scenario, fleet, {limits.first_token, limits.next_token});
+    if (!workers) return {Status::infeasible, explain_no_workers(job.name, *job.gpus)};
+    row.add(fmt::format("jobs.{}.layout", fleet.index), workers->describe(*job.gpus));
+    row.add(fmt::format("jobs.{}.workers", fleet.index), workers->keys());
+  }
+
   for (const auto& [index, choices] : open.jobs) {
     const sim::Job& job = open.scenario.jobs[index];
     const LayoutRanking ranking = search_layouts(open.scenario, job, choices, 1);
@@ -104,7 +112,7 @@ Row choose_layouts(OpenScenario& open) {
     row.add(key + "recompute", core::name_of(layout.recompute));
   }
   // What follows from a layout, and each pool's copy of the jobs, are then as in the design's own run.
-  if (!open.jobs.empty()) open.scenario = sim::resolve_scenario(open.scenario.resolved);
+  if (!open.is_settled()) open.scenario = sim::resolve_scenario(open.scenario.resolved);
   return row;
 }
 
@@ -118,7 +126,7 @@ std::string evaluate_group(const Space& space, const Goals& goals, const std::ve
       document.erase("economics");
     }
     open = open_layouts(document, goals.search_layouts);
-    return choose_layouts(open);
+    return choose_layouts(open, goals.limits);
   });
   sim::Scenario& scenario = open.scenario;
   sim::StepCache steps;
@@ -186,7 +194,8 @@ Node runnable_design(const Space& space, int point, const std::function<std::str
   for (int index = 0; jobs != nullptr && index < core::count_of(core::Reader::items(*jobs)); ++index) {
     const auto text = [&](const std::string& key) { return cell(fmt::format("jobs.{}.{}", index, key)); };
     const auto count = [&](const std::string& key) { return static_cast<int>(core::parse_count(text(key))); };
-    if (text("layout").empty()) continue;
+    if (!text("workers").empty()) write_workers(text("workers"), jobs->children[index]);
+    if (text("micro").empty()) continue;
     write_layout({count("parallelism.tensor"), count("parallelism.pipeline"), count("parallelism.virtual_stages"),
                   count("parallelism.context"), count("parallelism.expert"), count("parallelism.zero"), count("micro"),
                   static_cast<workloads::Recompute>(core::choose(text("recompute"), names(workloads::Recompute{})))},

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "plan/batch/results_table.hpp"
-#include "plan/batch/workers.hpp"
 #include "plan/capacity/goals.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 

@@ -5,7 +5,7 @@
 #include "core/files/file.hpp"
 #include "core/json.hpp"
 #include "core/settings/document.hpp"
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 

@@ -3,17 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <iterator>
+#include <map>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "core/arithmetic.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
-#include "plan/batch/workers.hpp"
-#include "sim/result/summary.hpp"
+#include "plan/frontier/job_trials.hpp"
+#include "plan/frontier/serving_slice.hpp"
 #include "workloads/serving/workers.hpp"
 #include "workloads/training/fit_advice.hpp"
 #include "workloads/training/layout_rules.hpp"
@@ -23,7 +21,6 @@ namespace {
 
 using core::Json;
 using workloads::WorkerLayout;
-using Changes = std::vector<std::string>;
 
 constexpr int widest_tensor = 16;
 constexpr int deepest_pipeline = 16;
@@ -31,97 +28,110 @@ constexpr int deepest_pipeline = 16;
 constexpr int rounds = 5;
 constexpr int most_clients = 200'000;
 
-std::string written(const WorkerLayout& layout) {
-  return fmt::format("{{tensor: {}, attention_data: {}, pipeline: {}, expert: {}}}", layout.tensor,
-                     layout.attention_data, layout.pipeline, layout.expert);
-}
-
-/// The scenario with this job alone, and of its requests only their lengths.
-core::Node bare_job(core::Node document, int index) {
-  std::vector<core::Node>& jobs = core::Reader::items(*document.find("jobs"));
-  jobs = {jobs[index]};
-  core::Node& job = jobs.front();
-  for (const char* key : {"parallelism", "prefill", "autoscale", "submit", "redundant_experts"}) job.erase(key);
-
-  core::Node* requests = job.find("requests");
-  if (requests != nullptr && requests->find("trace") != nullptr) {
-    throw core::InputError({{requests->where, fmt::format("jobs.{}.requests.trace", index),
-                             "a search sends its own requests; give their mean `input_tokens` and `output_tokens`"}});
-  }
-  if (requests != nullptr) {
-    for (const char* key : {"rate", "daily", "duration", "clients", "think_time"}) requests->erase(key);
-    core::assign(job, "requests.count=1");
-  }
-  document.erase("scheduler");
-  document.erase("replicas");
-  return document;
-}
-
 bool leaves_room(const Json& result) {
   const double held = result["peak_memory_bytes"].get<double>() - result["kv_cache"]["peak_bytes"].get<double>();
-  return result["fits_memory"] == true &&
-         held <= workloads::safe_memory_share * result["memory_capacity_bytes"].get<double>();
+  return held <= workloads::safe_memory_share * result["memory_capacity_bytes"].get<double>();
 }
 
-/// A layout, and what one worker of it does.
+JobChanges changes_for(const ServingDesign& design) {
+  JobChanges changes;
+  const core::Node keys = core::parse_value(design.keys(), {});
+  for (const core::Node& key : keys.children) changes.push_back(key.key + "=" + core::to_flow(key));
+  return changes;
+}
+
+/// Lower is better: by how much it is overloaded, by how much it breaks a limit, and its mean latency.
+std::tuple<double, double, double> rank_of_service(const Json& result, const LatencyLimits& limits) {
+  double excess = 1;
+  if (limits.first_token)
+    excess = std::max(excess, Seconds(result["first_token_s"]["p99"].get<double>()) / *limits.first_token);
+  if (limits.next_token)
+    excess = std::max(excess, Seconds(result["next_token_s"]["p99"].get<double>()) / *limits.next_token);
+  return {std::max(1.0, result.value("offered_load", 0.0)), excess, result["latency_s"]["mean"]};
+}
+
+/// A worker, and what one of them does.
 struct ProbedWorker {
-  WorkerLayout layout;
+  ServingDesign alone;
   Frequency prompts;  // When it computes nothing else.
   int most_requests = 0;
+
+  [[nodiscard]] int gpus() const { return alone.layout.gpus(); }
+
+  /// Requests in flight.
+  [[nodiscard]] std::vector<int> loads() const {
+    std::vector<int> all;
+    for (int load = alone.layout.attention_data; load < most_requests; load *= 2) all.push_back(load);
+    all.push_back(most_requests);
+    return all;
+  }
 };
 
-class Search {
+class ServingSearch {
  public:
-  Search(core::Node bare, WorkerChoices choices)
-      : bare_(std::move(bare)), scenario_(sim::resolve_scenario(bare_)), choices_(std::move(choices)) {
-    if (!job().model.generates())
-      throw core::InputError({bare_.nearest("jobs.0.model").where},
-                             "the model writes no text, so it has no frontier; use sweep");
-  }
-
-  [[nodiscard]] ServingFrontier run() {
+  ServingSearch(const core::Node& document, int job, WorkerChoices choices)
+      : slice_(slice_of(document, job)), choices_(std::move(choices)) {
     for (int stages = 1; stages <= deepest_pipeline && (workers_.empty() || !choices_.pipeline.empty()); stages *= 2)
       add_workers(stages);
 
-    std::vector<ServingDesign> designs = whole_designs();
-    std::ranges::copy(split_designs(), std::back_inserter(designs));
-    std::erase_if(designs, [](const ServingDesign& design) { return design.clients > most_clients; });
-    std::vector<Changes> runs(designs.size());
-    std::ranges::transform(designs, runs.begin(), &ServingDesign::settings);
+    add_whole_designs();
+    if (document.nearest(fmt::format("jobs.{}", job)).written_at("autoscale") == nullptr) add_split_designs();
+    std::erase_if(loaded_, [](const ServedDesign& each) { return each.clients > most_clients; });
+  }
 
-    ServingFrontier frontier{scenario_.jobs.front().name, job().gpus, core::count_of(designs)};
-    for (std::size_t i = 0; const Json& result : simulate(runs)) {
-      if (result["fits_memory"] == true) frontier.designs.push_back(figures_of(designs[i], result));
+  [[nodiscard]] ServingFrontier frontier() const {
+    std::vector<JobChanges> runs;
+    for (const ServedDesign& each : loaded_) {
+      runs.emplace_back(changes_for(each.design))
+          .push_back(fmt::format("requests={{clients: {}, count: {}}}", each.clients, rounds * each.clients));
+    }
+
+    ServingFrontier all{slice_.job().name, gpus() * slice_.copies, core::count_of(runs)};
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+      const ServedDesign& tried = loaded_[i++];
+      if (result.is_null()) continue;
+      const Json& million = result["per_million_output_tokens"];
+      all.designs.push_back(
+          {for_the_whole(tried.design), tried.clients * slice_.copies,
+           result["output_tokens_per_s"].get<double>() / gpus(), Seconds(result["next_token_s"]["mean"].get<double>()),
+           Seconds(result["first_token_s"]["mean"].get<double>()), Dollars(million["cost"].get<double>()),
+           million["energy_kwh"].get<double>() * kilowatt_hour});
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::optional<ServingDesign> best(const LatencyLimits& limits) const {
+    std::set<std::string> seen;
+    std::vector<ServingDesign> designs;
+    std::vector<JobChanges> runs;
+    for (const ServedDesign& each : loaded_) {
+      if (seen.insert(each.design.keys()).second) runs.push_back(changes_for(designs.emplace_back(each.design)));
+    }
+
+    std::multimap<std::tuple<double, double, double>, std::size_t> ranked;
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.own_requests, runs)) {
+      if (!result.is_null()) ranked.emplace(rank_of_service(result, limits), i);
       ++i;
     }
-    return frontier;
+    if (ranked.empty()) return std::nullopt;
+    return for_the_whole(designs[ranked.begin()->second]);
   }
 
  private:
-  [[nodiscard]] const workloads::Training& job() const { return scenario_.jobs.front().training(); }
+  [[nodiscard]] const workloads::Training& job() const { return slice_.job().training(); }
+  [[nodiscard]] int gpus() const { return job().gpus; }
+  [[nodiscard]] const workloads::Arrivals& lengths() const { return *slice_.serving().requests; }
 
-  /// The job's summary under each set of changes.
-  [[nodiscard]] std::vector<Json> simulate(const std::vector<Changes>& runs) const {
-    const auto summary_of = [&](int run) {
-      core::Node document = bare_;
-      for (const std::string& change : runs[run]) core::assign(document, "jobs.0." + change);
-      const sim::Scenario scenario = sim::resolve_scenario(std::move(document));
-      return sim::summarise(scenario, sim::run_campaign(scenario, false))["jobs"].at(0).dump();
-    };
-    std::vector<Json> summaries(runs.size());
-    run_in_workers(core::sequence(core::count_of(runs)), available_cores(), summary_of,
-                   [&](int run, const TaskResult& result) {
-                     if (!result.failure.empty()) throw std::runtime_error(result.failure);
-                     summaries[run] = Json::parse(result.output);
-                   });
-    return summaries;
+  [[nodiscard]] ServingDesign for_the_whole(ServingDesign design) const {
+    if (design.prefill) design.prefill->gpus *= slice_.copies;
+    return design;
   }
 
-  [[nodiscard]] bool can_run(const WorkerLayout& layout) const {
-    workloads::Workers one{job()};
-    one.job.parallelism = layout.as_parallelism();
-    one.job.gpus = layout.gpus();
-    return layout.gpus() <= job().gpus && conflicts(one).empty();
+  [[nodiscard]] bool can_run(const ServingDesign& worker) const {
+    workloads::Workers one{job(), {.redundant_experts = worker.redundant_experts}};
+    one.job.parallelism = worker.layout.as_parallelism();
+    one.job.gpus = worker.layout.gpus();
+    return one.job.gpus <= gpus() && conflicts(one).empty();
   }
 
   [[nodiscard]] bool is_chosen(const WorkerLayout& layout) const {
@@ -132,120 +142,104 @@ class Search {
            among(choices_.pipeline, layout.pipeline) && among(choices_.expert, layout.expert);
   }
 
-  [[nodiscard]] std::vector<WorkerLayout> layouts(int stages) const {
-    std::vector<WorkerLayout> found;
+  /// Attention ranks that do not divide the experts, such as a whole rack's, are filled up with redundant ones.
+  [[nodiscard]] std::vector<ServingDesign> kinds_of_worker(int stages) const {
+    std::vector<ServingDesign> found;
     for (const int tensor : workloads::divisors(job().model.heads)) {
       if (tensor > widest_tensor) break;
-      found.push_back({tensor, 1, stages, 1});
-      if (tensor > 1) found.push_back({tensor, 1, stages, tensor});
+      found.push_back({{tensor, 1, stages, 1}});
+      if (tensor > 1) found.push_back({{tensor, 1, stages, tensor}});
     }
-    for (const int ranks : workloads::divisors(job().model.experts)) {
-      if (ranks > 1) found.push_back({1, ranks, stages, ranks});
+
+    const int experts = job().model.experts;
+    for (int ranks = 2; ranks <= experts; ++ranks) {
+      const int missing = (ranks - experts % ranks) % ranks;
+      const bool is_wanted = ranks == gpus() || 2 * ranks == gpus() || !choices_.attention_data.empty();
+      if (missing == 0 || is_wanted) found.push_back({{1, ranks, stages, ranks}, missing});
     }
-    std::erase_if(found, [&](const WorkerLayout& layout) { return !is_chosen(layout) || !can_run(layout); });
+    std::erase_if(found, [&](const ServingDesign& each) { return !is_chosen(each.layout) || !can_run(each); });
     return found;
   }
 
-  [[nodiscard]] static Changes alone(const WorkerLayout& layout, int requests) {
-    return {"parallelism=" + written(layout), fmt::format("gpus={}", layout.gpus()),
-            fmt::format("requests.count={}", requests)};
+  [[nodiscard]] static JobChanges burst_on_one(const ServingDesign& worker, int requests, const std::string& lengths) {
+    JobChanges changes = changes_for(worker);
+    changes.push_back(fmt::format("gpus={}", worker.layout.gpus()));
+    changes.push_back(fmt::format("requests={{count: {}, {}}}", requests, lengths));
+    return changes;
   }
 
   /// Those that fit, from a burst of prompts on one worker of each.
   void add_workers(int stages) {
     constexpr int prompts_a_rank = 64;
-    const std::vector<WorkerLayout> tried = layouts(stages);
-    std::vector<Changes> runs;
-    for (const WorkerLayout& layout : tried) {
-      runs.push_back(alone(layout, prompts_a_rank * layout.attention_data * stages));
-      runs.back().emplace_back("requests.output_tokens=1");
-    }
+    const std::vector<ServingDesign> tried = kinds_of_worker(stages);
+    std::vector<JobChanges> runs;
+    runs.reserve(tried.size());
+    for (const ServingDesign& worker : tried)
+      runs.push_back(burst_on_one(worker, prompts_a_rank * worker.layout.attention_data * stages, "output_tokens: 1"));
 
-    for (std::size_t i = 0; const Json& result : simulate(runs)) {
-      const WorkerLayout& layout = tried[i++];
-      const double batches = 1.0 * job().software.serving.max_batch * layout.attention_data * stages;
-      const double cached = result["kv_cache"]["capacity_tokens"].get<double>() / (length("input") + length("output"));
-      if (leaves_room(result) && cached >= 1)
+    const int rank_batch = slice_.serving().max_batch.value_or(job().software.serving.max_batch);
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+      const ServingDesign& worker = tried[i++];
+      if (result.is_null() || !leaves_room(result)) continue;
+
+      const double batches = 1.0 * rank_batch * worker.layout.attention_data * stages;
+      const double cached =
+          result["kv_cache"]["capacity_tokens"].get<double>() / (*lengths().input_tokens + *lengths().output_tokens);
+      if (cached >= 1)
         workers_.push_back(
-            {layout, Frequency(result["samples_per_s"].get<double>()), static_cast<int>(std::min(batches, cached))});
+            {worker, Frequency(result["samples_per_s"].get<double>()), static_cast<int>(std::min(batches, cached))});
     }
   }
 
-  [[nodiscard]] double length(const std::string& part) const {
-    return core::parse_number(scenario_.resolved.nearest("jobs.0.requests." + part + "_tokens").text);
-  }
-
-  /// Requests in flight on one worker.
-  [[nodiscard]] static std::vector<int> loads(const ProbedWorker& worker) {
-    std::vector<int> all;
-    for (int load = worker.layout.attention_data; load < worker.most_requests; load *= 2) all.push_back(load);
-    all.push_back(worker.most_requests);
-    return all;
-  }
-
-  [[nodiscard]] std::vector<ServingDesign> whole_designs() const {
-    std::vector<ServingDesign> designs;
+  void add_whole_designs() {
     for (const ProbedWorker& worker : workers_) {
-      if (job().gpus % worker.layout.gpus() != 0) continue;
-      for (const int load : loads(worker))
-        designs.push_back({worker.layout, std::nullopt, load * (job().gpus / worker.layout.gpus())});
+      if (gpus() % worker.gpus() != 0) continue;
+      for (const int load : worker.loads()) loaded_.push_back({worker.alone, load * (gpus() / worker.gpus())});
     }
-    return designs;
   }
 
   /// The split with the most decode workers, each of which ends so many `answers`, whose prefill workers keep up.
   /// Otherwise requests would queue for their first token, and the few that run would seem quick.
-  [[nodiscard]] std::optional<ServingDesign> matched(const WorkerLayout& layout, int load, Frequency answers) const {
-    for (int count = (job().gpus - 1) / layout.gpus(); count > 0; --count) {
-      const int rest = job().gpus - count * layout.gpus();
+  void add_matched(ServingDesign design, int load, Frequency answers) {
+    for (int count = (gpus() - 1) / design.layout.gpus(); count > 0; --count) {
+      const int rest = gpus() - count * design.layout.gpus();
       const auto rate_of = [&](const ProbedWorker& prefill) {
-        const int whole = rest / prefill.layout.gpus();
-        return rest % prefill.layout.gpus() == 0 ? whole * prefill.prompts : Frequency{};
+        const int whole = rest / prefill.gpus();
+        return rest % prefill.gpus() == 0 && prefill.alone.redundant_experts == 0 ? whole * prefill.prompts
+                                                                                  : Frequency{};
       };
       const ProbedWorker& fastest = *std::ranges::max_element(workers_, {}, rate_of);
-      if (rate_of(fastest) >= count * answers)
-        return ServingDesign{layout, workloads::PrefillWorkers{rest, fastest.layout}, count * load};
+      if (rate_of(fastest) < count * answers) continue;
+
+      design.prefill = {rest, fastest.alone.layout};
+      return loaded_.push_back({design, count * load});
     }
-    return std::nullopt;
   }
 
   /// A worker whose prompts are all in its prefix cache shows how fast one would be that only decodes.
-  [[nodiscard]] std::vector<ServingDesign> split_designs() const {
-    std::vector<std::pair<WorkerLayout, int>> tried;
-    std::vector<Changes> runs;
+  void add_split_designs() {
+    const std::string cached =
+        fmt::format("prefix_tokens: {}, prefixes: 1, spread: 0, turns: 1", *lengths().input_tokens - 1);
+    std::vector<std::pair<ServingDesign, int>> tried;
+    std::vector<JobChanges> runs;
     for (const ProbedWorker& worker : workers_) {
-      if (worker.layout.gpus() == job().gpus) continue;
-      for (const int load : loads(worker)) {
-        tried.emplace_back(worker.layout, load);
-        runs.push_back(alone(worker.layout, load));
-        runs.back().push_back(
-            fmt::format("requests={{prefix_tokens: {}, prefixes: 1, spread: 0, turns: 1}}", length("input") - 1));
+      if (worker.gpus() == gpus()) continue;
+      for (const int load : worker.loads()) {
+        tried.emplace_back(worker.alone, load);
+        runs.push_back(burst_on_one(worker.alone, load, cached));
       }
     }
 
-    std::vector<ServingDesign> designs;
-    for (std::size_t i = 0; const Json& result : simulate(runs)) {
-      const auto& [layout, load] = tried[i++];
-      if (const auto design = matched(layout, load, Frequency(result["samples_per_s"].get<double>())))
-        designs.push_back(*design);
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+      const auto& [worker, load] = tried[i++];
+      if (!result.is_null()) add_matched(worker, load, Frequency(result["samples_per_s"].get<double>()));
     }
-    return designs;
   }
 
-  [[nodiscard]] ServedDesign figures_of(const ServingDesign& design, const Json& result) const {
-    const Json& million = result["per_million_output_tokens"];
-    return {design,
-            result["output_tokens_per_s"].get<double>() / job().gpus,
-            Seconds(result["next_token_s"]["mean"].get<double>()),
-            Seconds(result["first_token_s"]["mean"].get<double>()),
-            Dollars(million["cost"].get<double>()),
-            million["energy_kwh"].get<double>() * kilowatt_hour};
-  }
-
-  core::Node bare_;
-  sim::Scenario scenario_;
+  ServingSlice slice_;
   WorkerChoices choices_;
   std::vector<ProbedWorker> workers_;
+  std::vector<ServedDesign> loaded_;  // Each design under each of its loads, without figures.
 };
 
 }  // namespace
@@ -257,32 +251,16 @@ void declare(core::Settings& settings, WorkerChoices& choices) {
   settings.add("expert", choices.expert, "Likewise.").positive();
 }
 
-std::vector<std::string> ServingDesign::settings() const {
-  Changes changes{"parallelism=" + written(layout),
-                  fmt::format("requests={{clients: {}, count: {}}}", clients, rounds * clients)};
-  if (prefill)
-    changes.push_back(
-        fmt::format("prefill={{gpus: {}, parallelism: {}}}", prefill->gpus, written(prefill->parallelism)));
-  return changes;
+std::optional<ServingDesign> best_workers(const core::Node& document, int job, const WorkerChoices& choices,
+                                          const LatencyLimits& limits) {
+  return ServingSearch(document, job, choices).best(limits);
 }
 
-std::optional<int> serving_job_in(core::Node document, const std::string& named) {
-  core::Node* listed = document.find("jobs");
-  if (listed == nullptr || listed->kind == core::Node::Kind::null) return std::nullopt;
-
-  std::optional<int> first;
-  for (int index = 0; const core::Node& job : core::Reader::items(*listed)) {
-    const std::string kind = core::lower(job.text_of("kind"));
-    const bool is_meant = named.empty() || named == job.text_of("name") || named == std::to_string(index);
-    if (is_meant && job.find("model") != nullptr && (kind.empty() || kind == "training")) return std::nullopt;
-    if (is_meant && kind == "serving" && !first) first = index;
-    ++index;
-  }
-  return first;
-}
-
-ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices) {
-  ServingFrontier frontier = Search(bare_job(document, job), choices).run();
+ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
+                               const LatencyLimits& limits) {
+  const ServingSearch search(document, job, choices);
+  ServingFrontier frontier = search.frontier();
+  frontier.best = search.best(limits);
   std::ranges::stable_sort(frontier.designs, {}, [](const ServedDesign& each) {
     return std::pair{each.next_token, -each.tokens_per_s_per_gpu};
   });
@@ -293,6 +271,12 @@ ServingFrontier search_serving(const core::Node& document, int job, const Worker
   }
   frontier.designs = std::move(unbeaten);
   return frontier;
+}
+
+std::string explain_no_workers(const std::string& job, int gpus) {
+  return fmt::format(
+      "no layout of {} both fits and fills its {} GPUs; give it more, narrow the weights, or allow more layouts", job,
+      gpus);
 }
 
 }  // namespace racktwin::plan

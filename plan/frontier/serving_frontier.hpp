@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/settings/settings.hpp"
-#include "workloads/serving/serving.hpp"
+#include "plan/frontier/serving_design.hpp"
 
 namespace racktwin::plan {
 
@@ -16,18 +16,15 @@ struct WorkerChoices {
 
 void declare(core::Settings& settings, WorkerChoices& choices);
 
-/// A way to lay out a serving job's GPUs, under so many clients.
-struct ServingDesign {
-  workloads::WorkerLayout layout;
-  std::optional<workloads::PrefillWorkers> prefill;
-  int clients = 1;
-
-  /// What makes the job so, as KEY=VALUE relative to it.
-  [[nodiscard]] std::vector<std::string> settings() const;
+/// Of the 99th percentiles.
+struct LatencyLimits {
+  std::optional<Seconds> first_token;
+  std::optional<Seconds> next_token;
 };
 
 struct ServedDesign {
   ServingDesign design;
+  int clients = 1;
   double tokens_per_s_per_gpu = 0;  // Of answers.
   Seconds next_token;               // Both are means.
   Seconds first_token;
@@ -41,12 +38,20 @@ struct ServingFrontier {
   int simulated = 0;
   /// Those that no other beats both in a GPU's throughput and in a user's speed, the quickest for a user first.
   std::vector<ServedDesign> designs;
+  std::optional<ServingDesign> best;
 };
 
-/// The position of the serving job that a search is meant for: the one `named`, or else the first, if none trains.
-[[nodiscard]] std::optional<int> serving_job_in(core::Node document, const std::string& named);
+/// The design that answers the job's own requests soonest, of those that sustain them within the limits; or else the
+/// one that comes closest. Nothing if none fits.
+[[nodiscard]] std::optional<ServingDesign> best_workers(const core::Node& document, int job,
+                                                        const WorkerChoices& choices, const LatencyLimits& limits);
 
-/// Runs the job alone under closed-loop clients with its own lengths, for each layout and each doubling of the load.
-[[nodiscard]] ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices);
+/// Also runs the job alone under closed-loop clients with its own lengths, for each layout and each doubling of the
+/// load.
+[[nodiscard]] ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
+                                             const LatencyLimits& limits);
+
+/// Why a search found nothing, and what to change.
+[[nodiscard]] std::string explain_no_workers(const std::string& job, int gpus);
 
 }  // namespace racktwin::plan

@@ -10,6 +10,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/text.hpp"
+#include "plan/frontier/job_trials.hpp"
 #include "sim/scenario/doubts.hpp"
 #include "sim/sections/defaults.hpp"
 #include "sim/work/doubts.hpp"
@@ -27,11 +28,6 @@ bool says_auto(const Node& job) {
          (core::lower(written->text) == "auto" || core::lower(written->text_of("preset")) == "auto");
 }
 
-bool may_train(const Node& job) {
-  return job.find("model") != nullptr &&
-         (job.find("kind") == nullptr || core::lower(job.text_of("kind")) == "training");
-}
-
 /// The keys of `parallelism` that a search leaves as they are.
 Node unsearched_keys(const Node& job) {
   Node kept{.kind = Node::Kind::map, .where = job.where};
@@ -44,8 +40,9 @@ Node unsearched_keys(const Node& job) {
 }
 
 /// Beside `preset: auto`, a key narrows the search to its values.
-LayoutChoices choices_in(const Node& job, const std::string& path, core::Reader& reader) {
-  LayoutChoices choices;
+template <class Choices>
+Choices choices_in(const Node& job, const std::string& path, core::Reader& reader) {
+  Choices choices;
   if (!says_auto(job) || job.find("parallelism")->kind != Node::Kind::map) return choices;
   Node written = *job.find("parallelism");
   for (const char* key : {"preset", "schedule", "order"}) written.erase(key);
@@ -75,6 +72,14 @@ void choose_batch(sim::Scenario& scenario, int index, std::optional<int> written
   if (!written) scenario.warnings.push_back(sim::describe_assumed_batch(index, *training.batch.global));
 }
 
+/// Serving without a layout would otherwise be said to leave its overlap unused, and training its expert features.
+void drop_doubts_of_layout(int index, std::vector<std::string>& warnings) {
+  std::erase_if(warnings, [&](const std::string& warning) {
+    return core::contains(warning, fmt::format("jobs.{}.", index)) &&
+           (core::contains(warning, sim::expert_parallelism) || core::contains(warning, "parallelism.attention_data"));
+  });
+}
+
 OpenScenario open_jobs(const Node& original, std::vector<int> indices) {
   Node document = original;
   core::Reader reader;
@@ -82,20 +87,28 @@ OpenScenario open_jobs(const Node& original, std::vector<int> indices) {
   std::vector<std::optional<int>> batches;
   for (const int index : indices) {
     Node& job = document.find("jobs")->children[index];
-    open.jobs.push_back({index, choices_in(job, fmt::format("jobs.{}", index), reader)});
-    batches.push_back(clear_layout(job, fmt::format("jobs.{}", index), reader));
+    const std::string path = fmt::format("jobs.{}", index);
+    if (modelled_kind(job) == "serving") {
+      open.fleets.push_back({index, choices_in<WorkerChoices>(job, path, reader)});
+      write_workers("{}", job);
+    } else {
+      open.jobs.push_back({index, choices_in<LayoutChoices>(job, path, reader)});
+      batches.push_back(clear_layout(job, path, reader));
+    }
   }
   reader.throw_if_faulty();
+
   open.scenario = sim::resolve_scenario(std::move(document));
-  if (std::erase_if(indices, [&](int index) { return !open.scenario.jobs[index].trains_transformer(); }) > 0)
-    return open_jobs(original, indices);
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    choose_batch(open.scenario, indices[i], batches[i]);
-    if (!open.scenario.jobs[indices[i]].training().has_experts()) continue;
-    std::erase_if(open.scenario.warnings, [&](const std::string& warning) {
-      return core::contains(warning, fmt::format("jobs.{}.", indices[i])) &&
-             core::contains(warning, sim::expert_parallelism);
-    });
+  const auto has_no_search = [&](int index) {
+    const sim::Job& job = open.scenario.jobs[index];
+    return std::holds_alternative<sim::ServingWork>(job.kind) ? !job.training().model.generates()
+                                                              : !job.trains_transformer();
+  };
+  if (std::erase_if(indices, has_no_search) > 0) return open_jobs(original, indices);
+
+  for (std::size_t i = 0; i < open.jobs.size(); ++i) choose_batch(open.scenario, open.jobs[i].index, batches[i]);
+  for (const int index : indices) {
+    if (open.scenario.jobs[index].training().has_experts()) drop_doubts_of_layout(index, open.scenario.warnings);
   }
   return open;
 }
@@ -107,7 +120,9 @@ OpenScenario open_layouts(const Node& document, bool all) {
   std::vector<int> indices;
   if (Node* jobs = listed.find("jobs"); jobs != nullptr && jobs->kind != Node::Kind::null) {
     for (int index = 0; const Node& job : core::Reader::items(*jobs)) {
-      if (may_train(job) && (all || says_auto(job))) indices.push_back(index);
+      const std::string kind = modelled_kind(job);
+      const bool has_search = kind == "training" || (kind == "serving" && job.written_at("prefill.pool") == nullptr);
+      if (has_search && (all || says_auto(job))) indices.push_back(index);
       ++index;
     }
   }
@@ -130,8 +145,21 @@ void settle(sim::Scenario& scenario, int job, const Layout& layout) {
   write_layout(layout, training.global_batch(), scenario.resolved.find("jobs")->children[job]);
 }
 
+std::optional<ServingDesign> settle(sim::Scenario& scenario, const OpenFleet& fleet, const LatencyLimits& limits) {
+  auto best = best_workers(scenario.resolved, fleet.index, fleet.choices, limits);
+  if (best) write_workers(best->keys(), scenario.resolved.find("jobs")->children[fleet.index]);
+  return best;
+}
+
 sim::Scenario settle_all(OpenScenario open) {
-  if (open.jobs.empty()) return std::move(open.scenario);
+  if (open.is_settled()) return std::move(open.scenario);
+  for (const OpenFleet& fleet : open.fleets) {
+    if (settle(open.scenario, fleet, {})) continue;
+    const sim::Job& job = open.scenario.jobs[fleet.index];
+    const std::string key = fmt::format("jobs.{}.parallelism", fleet.index);
+    throw core::InputError({{open.scenario.resolved.nearest(key).where, key, explain_no_workers(job.name, *job.gpus)}});
+  }
+
   for (const auto& [index, choices] : open.jobs) {
     const sim::Job& job = open.scenario.jobs[index];
     const LayoutRanking ranking = search_layouts(open.scenario, job, choices, 1);

@@ -13,7 +13,6 @@ namespace racktwin::plan {
 namespace {
 
 using topology::Precision;
-using workloads::Axis;
 using workloads::Module;
 using workloads::Recompute;
 using workloads::Schedule;
@@ -46,7 +45,8 @@ void add_megatron_axes(FlagWriter& out, bool is_fork) {
 
   if (out.has_usual_order()) return;
   const bool has_data_last =
-      !is_fork && out.has_order({Axis::tensor, Axis::context, Axis::expert, Axis::pipeline, Axis::data});
+      !is_fork && out.has_order({FlagWriter::Axis::tensor, FlagWriter::Axis::context, FlagWriter::Axis::expert,
+                                 FlagWriter::Axis::pipeline, FlagWriter::Axis::data});
   out.add_if(has_data_last, "use-tp-pp-dp-mapping");
   out.lacks_if(!has_data_last, "this order of ranks");
 }

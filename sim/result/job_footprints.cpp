@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "power/it_power.hpp"
+#include "sim/campaign/history.hpp"
 #include "sim/result/job_summary.hpp"
 
 namespace racktwin::sim {
@@ -29,27 +31,44 @@ Watts compute_draw(const Scenario& scenario, const Campaign& campaign, const Job
          fabric * nodes / scenario.cluster.nodes;
 }
 
-}  // namespace
-
 /// A job's GPUs' energy is its own. All else, idle nodes included, is shared out by the GPU time that each job held.
-void add_job_footprints(const Scenario& scenario, const Campaign& campaign, const Totals& totals, Json& jobs) {
+void add_footprints(const Scenario& scenario, const Campaign& campaign, const Totals& totals,
+                    std::map<int, JobFootprint>& footprints) {
   const Ledger& ledger = campaign.ledger;
   const double facility_kwh = ledger.energy.total() / kilowatt_hour;
   if (ledger.busy_gpu_time <= Seconds{} || facility_kwh <= 0) return;
+
   const double shared_kwh = facility_kwh - busy_gpu_energy(scenario, campaign) / kilowatt_hour;
-  for (std::size_t i = 0; i < scenario.jobs.size(); ++i) {
-    const JobRecord& record = campaign.jobs[i];
+  for (int job = 0; job < core::count_of(scenario.jobs); ++job) {
+    const JobRecord& record = campaign.jobs[job];
     if (record.gpu_time == Seconds{}) continue;
-    Json& job = jobs[i];
+
     const double share = std::min(1.0, record.gpu_time / ledger.busy_gpu_time);
     const double kwh = record.gpu_energy / kilowatt_hour + share * shared_kwh;
-    const JobFootprint footprint{.energy = kwh * kilowatt_hour,
-                                 .carbon = totals.carbon * (kwh / facility_kwh),
-                                 .embodied = totals.embodied * share,
-                                 .cost = totals.cost.total() * share,
-                                 .compute_draw = compute_draw(scenario, campaign, scenario.jobs[i], record)};
-    job["footprint"] = footprint.times(1);
-    if (record.step) scenario.jobs[i].work().rate(*record.step, footprint, job);
+    footprints[job] = {.energy = kwh * kilowatt_hour,
+                       .carbon = totals.carbon * (kwh / facility_kwh),
+                       .embodied = totals.embodied * share,
+                       .cost = totals.cost.total() * share,
+                       .compute_draw = compute_draw(scenario, campaign, scenario.jobs[job], record)};
+  }
+}
+
+}  // namespace
+
+void add_job_footprints(const Scenario& whole, const Campaign& run, const std::vector<Totals>& pools, Json& jobs) {
+  std::map<int, JobFootprint> footprints;
+  for (int pool = 0; pool < whole.pool_count(); ++pool)
+    add_footprints(whole.pool(pool), run.pool(pool), pools[pool], footprints);
+  for (const auto& [job, own] : footprints) jobs[job]["footprint"] = own.times(1);
+
+  for (const auto& [job, own] : footprints) {
+    if (const auto served = whole.jobs[job].terms.annex_of; served && footprints.contains(*served))
+      footprints[*served].add(own);
+  }
+  for (const auto& [job, with_annex] : footprints) {
+    const int pool = run.history->roster.entries[job].pool;
+    if (const auto& step = run.pool(pool).jobs[job].step)
+      whole.pool(pool).jobs[job].work().rate(*step, with_annex, jobs[job]);
   }
 }
 

@@ -90,7 +90,6 @@ Json summarise_pool(const Scenario& whole, const Campaign& run, int pool, std::v
     if (const auto shortfall = limit_shortfall(scenario.facility, site); shortfall && site.pool == pool)
       notes.rule_out(*shortfall);
   }
-  add_job_footprints(scenario, campaign, totals.back(), summary["jobs"]);
   for (const auto& warning : facility_warnings(scenario, campaign)) notes.warnings.push_back(warning);
   for (const auto& tier : scenario.storage) {
     const double units = tier.units_for(scenario.cluster.nodes);
@@ -139,6 +138,7 @@ Json summarise(const Scenario& scenario, const Campaign& campaign) {
     write_figures(all, summary);
   }
 
+  add_job_footprints(scenario, campaign, totals, summary["jobs"]);
   summary["feasible"] = summary["infeasible_because"].empty();
   for (const auto& late : missed_deadlines(scenario, *campaign.history)) summary["warnings"].push_back(late);
   if (scenario.has_known_lengths()) summary["known_gpu_hours"] = known_work(scenario, campaign.history->roster);

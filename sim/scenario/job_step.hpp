@@ -7,6 +7,9 @@
 
 namespace racktwin::sim {
 
+/// For a job of so many GPUs. It waits for a repair only if the pool has no other node.
+[[nodiscard]] NodeOutages outages_in(const Scenario& pool, int gpus);
+
 /// One step of a job on the GPUs of `placement`, with each GPU under `cap`.
 [[nodiscard]] StepOutcome simulate_job_step(const Scenario& scenario, const Job& job, const std::vector<int>& placement,
                                             Watts cap, const Background& background = {}, bool keep_timeline = false);

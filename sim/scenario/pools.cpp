@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "power/gpu_power.hpp"
+#include "sim/scenario/job_step.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -19,6 +21,40 @@ std::vector<int> sites_of(const Scenario& scenario, const Federation& federation
       sites.push_back(pool);
   }
   return sites;
+}
+
+Grounds grounds_of(const Scenario& pool, int gpus) {
+  return {pool.cluster, pool.collectives, power::capped(pool.cluster.node.gpu, pool.power_cap()),
+          outages_in(pool, gpus)};
+}
+
+std::vector<core::Conflict> add_annex(Scenario& scenario, int index, const Annex& annex) {
+  Job job = scenario.jobs[index];
+  const int home = std::max(0, scenario.pool_named(job.terms.pool));
+  const int away = scenario.pool_named(annex.pool);
+  if (away < 0) return {{annex.key + ".pool", "is not among the pools; name one of them, or remove it"}};
+  if (away == home) return {{annex.key + ".pool", "is the job's own; remove it, and count these GPUs among the job's"}};
+  if (const int size = scenario.pool(away).cluster.gpus(); annex.gpus > size)
+    return {{annex.key + ".gpus", fmt::format("is more than the {} of that pool; give fewer", size)}};
+
+  job.terms.pool = scenario.pool(home).written_cluster.name;
+  Job holder = job;
+  holder.name += "." + annex.key;
+  holder.gpus = annex.gpus;
+  holder.placement = {};
+  holder.terms.pool = annex.pool;
+  holder.terms.annex_of = index;
+
+  auto found = job.work().join(grounds_of(scenario.pool(away), annex.gpus), false);
+  if (found.empty()) found = holder.work().join(grounds_of(scenario.pool(home), *job.gpus), true);
+  for (int pool = 0; pool < scenario.pool_count(); ++pool) {
+    Scenario& each = pool == 0 ? scenario : scenario.pools[pool - 1];
+    each.jobs[index] = job;
+    each.hosts[index] = pool == home;
+    each.jobs.push_back(holder);
+    each.hosts.push_back(pool == away);
+  }
+  return found;
 }
 
 }  // namespace
@@ -113,6 +149,18 @@ void spread_federated_jobs(Scenario& scenario) {
       if (std::erase(follower.terms.after, name) == 0) continue;
       for (const Job& member : members) follower.terms.after.push_back(member.name);
     }
+  }
+}
+
+void add_annexes(Scenario& scenario) {
+  for (int index = 0, written = core::count_of(scenario.jobs); index < written; ++index) {
+    const auto annex = scenario.jobs[index].work().annex();
+    if (!annex) continue;
+
+    const auto found = add_annex(scenario, index, *annex);
+    if (found.empty()) continue;
+    const std::string key = fmt::format("jobs.{}.{}", index, found.front().key);
+    throw core::InputError({{scenario.resolved.nearest(key).where, key, found.front().message}});
   }
 }
 

@@ -20,4 +20,7 @@ void set_speeds(Scenario& scenario);
 /// Replaces each federated job by one job at each of its sites.
 void spread_federated_jobs(Scenario& scenario);
 
+/// Binds each job that needs GPUs in a second pool to its own, and adds a job that holds those. Throws InputError.
+void add_annexes(Scenario& scenario);
+
 }  // namespace racktwin::sim

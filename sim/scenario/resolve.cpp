@@ -71,6 +71,7 @@ class Resolver {
     for (const auto& [key, message] : doubts(scenario_)) warn(key, message);
     take_pool_warnings();
     spread_federated_jobs(scenario_);
+    add_annexes(scenario_);
     return std::move(scenario_);
   }
 

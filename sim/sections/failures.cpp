@@ -31,6 +31,11 @@ std::optional<int> parse_spares(const std::string& text) {
 
 }  // namespace
 
+Frequency Failures::node_rate(const topology::Node& node) const {
+  const double drawn = (node_mtbf ? 1 / node_mtbf->value() : 0) + (gpu_mtbf ? node.gpus / gpu_mtbf->value() : 0);
+  return expected_rate(node) + Frequency(drawn);
+}
+
 void declare(core::Settings& settings, SlowNodes& slow) {
   settings.add("mtbf", slow.mtbf, "Mean time between one node's slow spells.").required().within(1, 1e15);
   settings.add("speed", slow.speed, "Of every job on it.").share();

@@ -48,6 +48,8 @@ struct Failures {
   [[nodiscard]] Frequency expected_rate(const topology::Node& node) const {
     return expected && !draws_node_faults() ? node.fault_rate() : Frequency{};
   }
+  /// Of one node, for those and for the faults that are drawn at a rate.
+  [[nodiscard]] Frequency node_rate(const topology::Node& node) const;
   [[nodiscard]] Seconds node_repair(const topology::Node& node) const { return repair.value_or(node.host.repair); }
   [[nodiscard]] Seconds network_repair() const { return repair.value_or(4 * hour); }
 };

@@ -57,6 +57,7 @@ struct JobTerms {
   std::optional<Checkpoint> checkpoint;
   std::optional<DataSource> data;
   std::optional<Federation> federation;
+  std::optional<int> annex_of;  // The position of the job that it holds GPUs for.
 };
 
 void declare(core::Settings& settings, Checkpoint& checkpoint);

@@ -71,10 +71,7 @@ NodesDown nodes_down(const Failures& failures, const topology::Cluster& cluster)
   const auto rate_of = [](std::optional<Seconds> mtbf, int parts) {
     return Frequency(mtbf ? parts / mtbf->value() : 0);
   };
-  const Frequency of_node =
-      failures.expected_rate(node) + rate_of(failures.node_mtbf, 1) + rate_of(failures.gpu_mtbf, node.gpus);
-
-  std::vector causes{nodes_down(cluster.nodes, of_node, failures.node_repair(node)),
+  std::vector causes{nodes_down(cluster.nodes, failures.node_rate(node), failures.node_repair(node)),
                      nodes_down(cluster.nodes, rate_of(failures.link_mtbf, node.nics), failures.network_repair())};
   if (failures.spot)
     causes.push_back(nodes_down(cluster.nodes, rate_of(failures.spot->mtbf, 1), failures.spot->replacement));

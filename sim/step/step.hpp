@@ -3,6 +3,7 @@
 #include <any>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,7 +55,8 @@ struct StepOutcome {
   std::vector<Span> timeline;  // Of each program's first rank.
   std::vector<std::string> programs;
   std::vector<std::string> communicators;
-  bool gpus_idle = false;  // The work is on the hosts' CPUs.
+  bool gpus_idle = false;           // The work is on the hosts' CPUs.
+  std::optional<double> busy_draw;  // The share of the power limit outside input stalls, if the work knows it.
 
   // Of work that arrives from outside.
   Seconds paced;             // The part of `time` that no hardware can shorten.

@@ -8,6 +8,14 @@
 
 namespace racktwin::sim {
 
+void JobFootprint::add(const JobFootprint& other) {
+  energy += other.energy;
+  carbon += other.carbon;
+  embodied += other.embodied;
+  cost += other.cost;
+  compute_draw += other.compute_draw;
+}
+
 core::Json JobFootprint::times(double factor) const {
   return {{"energy_kwh", factor * (energy / kilowatt_hour)},
           {"carbon_kg", factor * carbon.value()},

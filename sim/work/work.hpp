@@ -40,8 +40,16 @@ struct JobFootprint {
   Dollars cost;
   Watts compute_draw;  // The mean of its nodes and of their part of the compute fabric, as the Green500 measures it.
 
+  void add(const JobFootprint& other);
   /// Its keys in a summary, for so many times the job.
   [[nodiscard]] core::Json times(double factor) const;
+};
+
+/// GPUs that a job needs in another pool. They are held by a job of their own.
+struct Annex {
+  std::string key;  // The section that asks for them, and the end of that job's name.
+  std::string pool;
+  int gpus = 0;
 };
 
 /// A default that moves a result. `weight` is the share of a headline figure that may be off through it.
@@ -93,6 +101,9 @@ class Work {
   [[nodiscard]] virtual int size_step() const { return 0; }
   virtual void resize(int /*gpus*/) {}
   [[nodiscard]] virtual bool runs_on(const topology::Gpu& /*gpu*/) const { return true; }
+  [[nodiscard]] virtual std::optional<Annex> annex() const { return std::nullopt; }
+  /// Tells the job, or its annex, the pool of the other. Returns what keeps them from running.
+  virtual std::vector<core::Conflict> join(const Grounds& /*other*/, bool /*is_annex*/) { return {}; }
 
   // The result.
 

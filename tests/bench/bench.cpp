@@ -54,6 +54,8 @@ const std::vector<Benchmark> benchmarks{
     {"operations, 100,000 jobs on 2,048 nodes", "run bench/million-jobs --set scheduler.arrivals.count=100k"},
     {"operations, a year of 1,000,000 jobs on 2,048 nodes", "run bench/million-jobs", Seconds(30), gibibyte},
     {"serving, 1,000,000 requests", "run serving --set jobs.0.requests.count=1M", Seconds(20)},
+    {"serving, 30 days at 1,000 requests a second",
+     "run serving --set cluster.nodes=128 --set jobs.0.requests.count=2592M --set jobs.0.requests.rate=1000/s", Seconds(20)},
     {"layout, a frontier for DeepSeek-V3 on 72 GPUs", "layout serving-deepseek --set cluster.nodes=18"},
 };
 

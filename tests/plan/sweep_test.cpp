@@ -13,7 +13,7 @@
 #include "core/tables/table.hpp"
 #include "plan/batch/axes.hpp"
 #include "plan/batch/slurm.hpp"
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 #include "testing.hpp"
 
 namespace racktwin::testing {

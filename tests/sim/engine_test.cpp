@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 #include "testing.hpp"
 
 namespace racktwin::testing {

@@ -285,7 +285,7 @@ TEST_CASE("a serving job's faults are named") {
   CHECK_SAYS(said("parallelism.tensor=2"), "does not divide the job's 1 GPUs");
   CHECK_SAYS(said("autoscale.min=2"), "hold 1 replica");
   CHECK_SAYS(said("max_wait=1 ms"), "never waited for");
-  CHECK_SAYS(said("requests.count=1B"), "too large");
+  CHECK_SAYS(said("requests.count=1B"), "past the limit");
   CHECK_SAYS(said("requests={count: 1M, input_tokens: 10M}"), "100 million passes");
   CHECK_SAYS(said("parallelism.zero=3"), "training only");
   CHECK_SAYS(said("software.serving.sequence_call=1000 years"), "serving them goes past the limit");

@@ -80,6 +80,7 @@ void declare(core::Settings& settings, GpuPower& power) {
   settings.add("memory_share", power.memory_share, "Share of the limit drawn in memory-bound kernels.").within(0.01, 1);
   settings.add("communication_share", power.communication_share, "Share of the limit drawn while only communicating.")
       .within(0.01, 1);
+  settings.add("streaming", power.streaming, "Serving: what each TB/s of memory traffic adds to that draw.");
   settings.add("clock_exponent", power.clock_exponent, "Power above idle grows as the clock to this power.")
       .within(1, 6);
   settings

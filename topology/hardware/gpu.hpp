@@ -68,12 +68,15 @@ struct KernelTraits {
   int systolic_size = 0;
 };
 
+inline constexpr Bandwidth streaming_rate{1e12};
+
 struct GpuPower {
   Watts limit{700};
   Watts idle{100};
   double compute_share = 1;
   double memory_share = 0.75;
   double communication_share = 0.3;
+  Watts streaming{130};  // At `streaming_rate`.
   double clock_exponent = 3.5;
   double knee_clock = 0.8;
   double lowest_clock = 0.15;

@@ -91,12 +91,15 @@ KernelTime longer_of(Seconds compute, Bytes traffic, const Gpu& gpu) {
   return {gpu.kernels.launch + std::max(compute, memory), compute > memory};
 }
 
-KernelTime gemm_time(const Gemm& gemm, const Gpu& gpu, double speed, bool alone, double read_speed = 1) {
+Bytes traffic_of(const Gemm& gemm) {
   const Bytes width = topology::width(gemm.precision);
   const Bytes weight = stored_width(gemm.weight_width > Bytes{} ? gemm.weight_width : width, gemm.sparse);
   const Bytes operands = gemm.k * (gemm.m * width + gemm.n * weight);
-  const Bytes traffic = gemm.batch * (operands + gemm.m * gemm.n * gemm.output_width);
-  return longer_of(compute_time(gemm, gpu, speed, alone), traffic / read_speed, gpu);
+  return gemm.batch * (operands + gemm.m * gemm.n * gemm.output_width);
+}
+
+KernelTime gemm_time(const Gemm& gemm, const Gpu& gpu, double speed, bool alone, double read_speed = 1) {
+  return longer_of(compute_time(gemm, gpu, speed, alone), traffic_of(gemm) / read_speed, gpu);
 }
 
 /// Serving stacks have kernels of their own for thin products and for experts.
@@ -160,6 +163,17 @@ KernelTime usual_time(const Kernel& kernel, const Gpu& gpu, const Software& soft
 KernelTime kernel_time(const Kernel& kernel, const Gpu& gpu, const Software& software) {
   const KernelTime usual = usual_time(kernel, gpu, software);
   return {usual.time / software.kernel_speed, usual.tensor_bound};
+}
+
+KernelLoad kernel_load(const Kernel& kernel, const Gpu& gpu, const Software& software) {
+  if (const auto* gemm = std::get_if<Gemm>(&kernel))
+    return {traffic_of(*gemm), gemm->flops() / rate(gpu, gemm->precision, gpu.kernels.sustained_efficiency)};
+  if (const auto* elementwise = std::get_if<Elementwise>(&kernel)) return {.traffic = elementwise->traffic};
+
+  const auto [time, tensor_bound] = kernel_time(kernel, gpu, software);
+  if (tensor_bound) return {.tensor_time = time};
+  const auto* filter = std::get_if<Convolution>(&kernel);
+  return {.traffic = filter != nullptr ? filter->traffic : Bytes{}};
 }
 
 KernelTime lone_gemm_time(const Gemm& gemm, const Gpu& gpu) {

@@ -1,6 +1,7 @@
 #include "workloads/graph/software.hpp"
 
 #include "core/settings/catalog.hpp"
+#include "core/text.hpp"
 
 namespace racktwin::workloads {
 namespace {
@@ -163,11 +164,32 @@ void declare_memory(core::Settings& settings, Software& stack) {
 
 }  // namespace
 
+void ServingTraits::settle_limits(const std::string& gpu, Bytes memory) {
+  PassLimits usual;
+  for (const PassLimits& entry : limits) {
+    const bool is_left_out = !entry.except.empty() && core::contains(core::lower(gpu), core::lower(entry.except));
+    if (memory >= entry.from_memory && !is_left_out) usual = entry;
+  }
+
+  if (max_batch == 0) max_batch = usual.max_batch;
+  if (max_tokens == 0) max_tokens = usual.max_tokens;
+}
+
+void declare(core::Settings& settings, PassLimits& limits) {
+  settings.add("from_memory", limits.from_memory, "Of the smallest GPU that it holds for.");
+  settings.add("except", limits.except, "It does not hold for GPUs with this in their name.");
+  settings.add("max_batch", limits.max_batch, "The stack's default there.").within(1, 1e6);
+  settings.add("max_tokens", limits.max_tokens, "Likewise.").within(1, 1e6);
+}
+
 void declare(core::Settings& settings, ServingTraits& serving) {
   settings.add("max_batch", serving.max_batch, "Most sequences in one iteration, on each attention rank.")
-      .within(1, 1e6);
+      .within(1, 1e6)
+      .by_default("as `limits` say, else 256");
   settings.add("max_tokens", serving.max_tokens, "Most tokens in one iteration. A longer prompt goes in chunks.")
-      .within(1, 1e6);
+      .within(1, 1e6)
+      .by_default("as `limits` say, else 8192");
+  settings.add("limits", serving.limits, "Defaults of those two by GPU. The last entry that holds counts.");
   settings.add("cache_share", serving.cache_share, "Of the memory left free, the part that holds keys and values.")
       .share();
   settings.add("share_of_whole", serving.share_of_whole,

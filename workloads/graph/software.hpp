@@ -26,10 +26,19 @@ struct MeasuredSteps {
   double spread = 0;
 };
 
-/// How a stack schedules requests, and what that costs.
-struct ServingTraits {
+/// What a stack allows in one pass by default, on GPUs of some size.
+struct PassLimits {
+  Bytes from_memory;
+  std::string except;  // A part of the names of GPUs that it leaves out.
   int max_batch = 256;
   int max_tokens = 8192;
+};
+
+/// How a stack schedules requests, and what that costs.
+struct ServingTraits {
+  int max_batch = 0;  // Both are zero until they are written or settled.
+  int max_tokens = 0;
+  std::vector<PassLimits> limits;
   double cache_share = 0.9;
   bool share_of_whole = false;
   bool reserves_output = true;
@@ -50,6 +59,9 @@ struct ServingTraits {
   Seconds tokenize_time;
   Seconds load_call;
   Seconds start_time;
+
+  /// Takes the limits that were not written from the last entry that holds for this GPU.
+  void settle_limits(const std::string& gpu, Bytes memory);
 };
 
 /// What a stack fuses, overlaps, stores and costs on the host. The defaults describe a stack with no waste
@@ -140,6 +152,7 @@ struct Software {
   [[nodiscard]] Seconds on_the_host(Seconds eagerly) const { return cuda_graphs ? graph_share * eagerly : eagerly; }
 };
 
+void declare(core::Settings& settings, PassLimits& limits);
 void declare(core::Settings& settings, ServingTraits& serving);
 void declare(core::Settings& settings, MeasuredSteps& measured);
 void declare(core::Settings& settings, Software& software);

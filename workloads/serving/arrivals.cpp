@@ -69,7 +69,7 @@ void declare(core::Settings& settings, DailyCycle& daily) {
 
 void declare(core::Settings& settings, Arrivals& arrivals) {
   settings.add("count", arrivals.count, "Requests in all, or the first so many of a trace.")
-      .within(1, most_requests)
+      .within(1, 1e15)
       .thousands();
   settings.add("duration", arrivals.duration, "Or the time for which they keep coming.")
       .within(1e-3, (10 * year).value());
@@ -94,6 +94,11 @@ void declare(core::Settings& settings, Arrivals& arrivals) {
       .within(0, most_request_tokens);
   settings.add("prefixes", arrivals.prefixes, "Different prefixes, equally common.").positive();
   settings.add("distinct", arrivals.distinct, "Different prompts, as common as Zipf's law says; 0 if none repeats.");
+  settings
+      .add("sample", arrivals.sample,
+           "A load at a rate that brings more requests is simulated in windows of about so many in all.")
+      .within(1000, most_requests)
+      .thousands();
   settings.add("trace", arrivals.trace,
                "In place of a rate and lengths: a table or JSON lines of times and token counts.");
   settings.add("time_unit", arrivals.time_unit, "Of a trace's times, if they are plain numbers.")
@@ -110,7 +115,7 @@ RequestLog make_requests(const Arrivals& arrivals, std::uint64_t seed) {
   const int turns = arrivals.turns;
   const int turn_tokens = arrivals.input_tokens.value_or(1) + arrivals.output_tokens.value_or(1);
   RequestLog log{.block_tokens = std::max(1, turns > 1 ? turn_tokens / blocks_a_turn : arrivals.prefix_tokens)};
-  const int count = static_cast<int>(arrivals.count.value_or(most_requests));
+  const int count = static_cast<int>(std::min<std::int64_t>(arrivals.count.value_or(most_requests), most_requests));
   std::uint64_t gaps = 0;
   const auto draw_gap = [&] { return core::uniform(seed, gap_draw, ++gaps); };
   const auto draw_thinning = [&] { return core::uniform(seed, thinning_draw, gaps); };

@@ -26,6 +26,7 @@ struct Arrivals {
   int prefix_tokens = 0;
   int prefixes = 1;
   int distinct = 0;
+  std::int64_t sample = 1'000'000;
 
   core::Path trace;
   std::string time_unit;

@@ -19,8 +19,17 @@ void declare(core::Settings& settings, WorkerLayout& layout) {
 }
 
 void declare(core::Settings& settings, PrefillWorkers& prefill) {
-  settings.add("gpus", prefill.gpus, "Of the job's GPUs. The rest write the answers.").positive().required();
+  settings.add("gpus", prefill.gpus, "Of the job's GPUs, whose rest write the answers; or of `pool`.")
+      .positive()
+      .required();
   settings.add("parallelism", prefill.parallelism, "Of each of these workers.");
+  settings.add("pool", prefill.pool, "Another pool, whose GPUs they take beside the job's.");
+}
+
+void declare(core::Settings& settings, CacheOffload& offload) {
+  settings.add("host", offload.host, "Of each node's memory. It is read over PCIe.");
+  settings.add("storage", offload.storage, "Shared by all replicas.");
+  settings.add("storage_bandwidth", offload.storage_bandwidth, "At which one node reads that.").positive();
 }
 
 void declare(core::Settings& settings, Speculation& speculation) {
@@ -58,6 +67,7 @@ void declare(core::Settings& settings, Serving& serving) {
       .by_default("precision, and at least 8 bits");
   settings.add("prefix_cache", serving.prefix_cache,
                "Serving: keep the keys and values of prompts' beginnings for later requests.");
+  settings.add("cache_offload", serving.cache_offload, "Serving: also keep them in the hosts' memory or on storage.");
   settings.add("response_cache", serving.response_cache,
                "Serving: answers kept in front of the replicas, for prompts that repeat.");
   settings.add("routing", serving.routing, "Serving: `prefix` prefers the replica that last saw most of the prompt.");

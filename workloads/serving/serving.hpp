@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "workloads/graph/recipe.hpp"
 #include "workloads/serving/arrivals.hpp"
@@ -35,6 +36,14 @@ struct WorkerLayout {
 struct PrefillWorkers {
   int gpus = 0;
   WorkerLayout parallelism;
+  std::string pool;  // Empty where they are of the job's own GPUs.
+};
+
+/// Where prompts' caches are kept beside the GPUs' memory.
+struct CacheOffload {
+  Bytes host;
+  Bytes storage;
+  Bandwidth storage_bandwidth{10e9};
 };
 
 /// A small head drafts tokens, and the model checks them all in one pass.
@@ -55,6 +64,7 @@ struct Serving {
   std::optional<Precision> weight_precision;
   std::optional<Precision> cache_precision;
   bool prefix_cache = true;
+  std::optional<CacheOffload> cache_offload;
   int response_cache = 0;
   RequestRouting routing = RequestRouting::least_loaded;
   std::optional<Autoscale> autoscale;
@@ -70,6 +80,7 @@ struct Serving {
 void declare(core::Settings& settings, Autoscale& autoscale);
 void declare(core::Settings& settings, WorkerLayout& layout);
 void declare(core::Settings& settings, PrefillWorkers& prefill);
+void declare(core::Settings& settings, CacheOffload& offload);
 void declare(core::Settings& settings, Speculation& speculation);
 void declare(core::Settings& settings, Serving& serving);
 

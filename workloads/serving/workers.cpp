@@ -8,7 +8,7 @@ namespace racktwin::workloads {
 
 Workers answering_workers(const Training& job, const Serving& serving) {
   Workers workers{job, serving};
-  if (serving.prefill) workers.job.gpus -= serving.prefill->gpus;
+  if (serving.prefill && serving.prefill->pool.empty()) workers.job.gpus -= serving.prefill->gpus;
   return workers;
 }
 

@@ -12,7 +12,7 @@ struct LayoutOptions {
   std::string job;  // Its name or position; by default the first that trains a transformer, or else serves.
   std::vector<std::string> only;  // Narrows the search, as in "tensor=4,8".
   int top = 10;
-  std::string launcher;  // "megatron" or "torchtitan"; by default as the job's software.
+  std::string launcher;  // "megatron" or "torchtitan", or a serving stack; by default as the job's software.
 };
 
 struct RankedLayout {
@@ -42,6 +42,15 @@ struct ServingLayout {
   Joules energy;
 };
 
+/// A way to share the GPUs of reinforcement learning.
+struct RolloutLayout {
+  int sampling_gpus = 0;  // Zero where all take turns.
+  int tensor = 1;         // Of the engines.
+  int staleness = 0;
+  Seconds step_time;
+  double idle_share = 0;
+};
+
 struct LayoutSearch {
   std::string job;
   int gpus = 0;
@@ -50,12 +59,14 @@ struct LayoutSearch {
   std::vector<RankedLayout> layouts;  // Fastest first. All leave room for the error in memory.
   std::string why_none;
   std::vector<ServingLayout> frontier;  // Of a serving job, in place of `layouts`. The quickest for a user first.
+  std::vector<RolloutLayout> splits;    // Of reinforcement learning, likewise. Fastest first.
 
-  // Of the fastest.
+  // Of the fastest, or of the one that serves the job's own requests best.
   std::string description;
   Seconds whole_time;  // Without faults.
   std::string launcher;
   std::vector<std::string> flags;
+  std::vector<std::string> prefill_flags;
 
   std::vector<std::string> warnings;
   std::string json;  // What `layout --json` prints.

@@ -11,8 +11,7 @@ fabric_efficiency: 0.785
 logit_width: 8 B
 reserve: 2 GiB
 serving:
-  max_batch: 2048
-  max_tokens: 8192
+  limits: [{max_batch: 2048, max_tokens: 8192}]
   cache_share: 0.9
   reserves_output: true
   schedules_ahead: true
@@ -33,4 +32,4 @@ serving:
 sources:
   gemm_speed, attention_speed, elementwise_passes, step_overhead, serving.weight_speed, serving.expert_speed, serving.expert_read_speed, serving.cache_speed, serving.decode_speed, serving.collective_latency, serving.small_kernels, serving.routing_kernels, serving.eager_call, serving.sequence_call, serving.request_time: estimate, fitted to published measurements (docs/validation.md)
   serving.cache_share, serving.reserves_output: nvidia.github.io/TensorRT-LLM, its pages on the KV cache and on runtime options
-  loss_passes, cast_passes, routing_passes, kernel_call, fabric_efficiency, logit_width, reserve, serving.max_batch, serving.max_tokens, serving.schedules_ahead, serving.tokenize_time, serving.load_call, serving.start_time: estimate
+  loss_passes, cast_passes, routing_passes, kernel_call, fabric_efficiency, logit_width, reserve, serving.limits, serving.schedules_ahead, serving.tokenize_time, serving.load_call, serving.start_time: estimate

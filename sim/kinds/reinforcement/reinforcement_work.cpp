@@ -82,6 +82,7 @@ void ReinforcementWork::complete(Completion& job) {
                "is missing; add it, as in {prompts: 64, samples: 16, input_tokens: 200, output_tokens: 2000}");
   if (!job.shared.model || !rollout_ || !take_training(job) || !check_rollout(job)) return;
 
+  rollout_->software.serving.settle_limits(job.cluster.node.gpu.name, job.cluster.node.gpu.memory);
   training.model.prediction_layers = 0;
   training.gpus -= rollout_->gpus.value_or(0);
   settle_defaults(job);

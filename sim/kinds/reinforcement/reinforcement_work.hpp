@@ -32,6 +32,8 @@ class ReinforcementWork : public TrainingWork {
   void foresee(const topology::Gpu& gpu, Notes& notes) const override;
   [[nodiscard]] std::vector<Assumption> assumptions() const override;
 
+  [[nodiscard]] const workloads::Rollout& rollout() const { return *rollout_; }
+
  private:
   /// Of one step.
   struct Phases {

@@ -30,6 +30,12 @@ class Batcher : public Server {
     if (due_ == now) start_batch(now);
   }
 
+  [[nodiscard]] std::vector<int> requests() const override {
+    std::vector<int> all = batch_;
+    all.insert(all.end(), waiting_.begin(), waiting_.end());
+    return all;
+  }
+
  private:
   [[nodiscard]] Seconds start_time(Seconds now) const {
     if (waiting_.empty()) return not_due;
@@ -50,9 +56,9 @@ class Batcher : public Server {
       batch_.push_back(waiting_.front());
       waiting_.pop_front();
     }
-    due_ = now + service_.costs.time(pass);
-    service_.costs.book(pass, 1);
-    service_.records.busy.add(now, due_);
+    const PassCosts::Priced priced = service_.costs.price(pass);
+    due_ = now + priced.time();
+    service_.energy.add(now, due_, service_.costs.book(priced, 1));
     ++service_.passes;
     service_.batched += pass.emitting;
   }

@@ -61,6 +61,20 @@ workloads::Arrivals burst_of(const Service& service) {
   return burst;
 }
 
+/// Each GPU has its share of its node's memory and of its way to the storage, and reads its own part of a block.
+void size_offload(Service& service, const topology::Node& node) {
+  const workloads::Inference& model = service.model;
+  const workloads::CacheOffload& offload = *service.options.cache_offload;
+  const Bytes on_a_gpu = model.cache_per_token() * service.records.log.block_tokens;
+  const Bytes through_all_stages = on_a_gpu * model.stages();
+  const Bytes whole = on_a_gpu * model.replica_gpus() / model.attention_ranks();
+
+  service.host = {std::floor(offload.host / node.gpus / through_all_stages) * model.attention_ranks(),
+                  through_all_stages / node.pcie_bandwidth};
+  service.storage = {std::floor(offload.storage / whole),
+                     through_all_stages / std::min(node.pcie_bandwidth, offload.storage_bandwidth / node.gpus)};
+}
+
 }  // namespace
 
 workloads::RequestLog requests_for(const workloads::Inference& model, const workloads::Arrivals& arrivals,
@@ -76,6 +90,7 @@ workloads::RequestLog requests_for(const workloads::Inference& model, const work
 void size_cache(Service& service, const StepSetup& setup) {
   const workloads::Inference& model = service.model;
   ServingMemory& memory = service.served.memory;
+  memory.capacity = setup.gpu.memory;
   memory.weights = model.weights();
   memory.workspace = model.workspace() + setup.software.reserve;
   double longest = 0;
@@ -88,6 +103,7 @@ void size_cache(Service& service, const StepSetup& setup) {
   const double on_a_rank = std::max(0.0, std::floor(model.cache_room(setup.gpu.memory) / model.cache_per_token()));
   service.served.cache_tokens = on_a_rank * model.attention_ranks();
   service.cache_tokens = std::max(longest, on_a_rank / model.stages()) * model.attention_ranks();
+  if (service.options.cache_offload) size_offload(service, setup.network.cluster.node);
 }
 
 Frequency saturated_rate(const Service& service, const StepSetup& setup, int program) {

@@ -49,9 +49,18 @@ class Decoder : public Server {
     start_ = now;
     passes_ = batch_size() > 0 ? 1 : 0;
     if (!running_.empty() && prefilling_.empty() && !left_one_out) passes_ = passes_until_change();
-    first_pass_ = passes_ > 0 ? service_.costs.time(pass_) : Seconds{};
+    if (passes_ > 0) first_pass_ = service_.costs.price(pass_);
     slope_ = growth_ * service_.costs.per_cached_key(pass_);
     due_ = passes_ > 0 ? end_of(passes_) : not_due;
+  }
+
+  [[nodiscard]] std::vector<int> requests() const override {
+    std::vector<int> all;
+    all.reserve(load_);
+    for (const auto& [ticket, sequence] : running_) all.push_back(sequence.request);
+    for (const Sequence& sequence : prefilling_) all.push_back(sequence.request);
+    for (const Sequence& sequence : waiting_) all.push_back(sequence.request);
+    return all;
   }
 
  private:
@@ -89,7 +98,7 @@ class Decoder : public Server {
 
   [[nodiscard]] Seconds end_of(long long passes) const {
     const auto count = static_cast<double>(passes);
-    return start_ + count * (first_pass_ + (count - 1) / 2 * slope_);
+    return start_ + count * (first_pass_.time() + (count - 1) / 2 * slope_);
   }
 
   [[nodiscard]] long long passes_until_change() const {
@@ -149,6 +158,21 @@ class Decoder : public Server {
     return !has_place();
   }
 
+  /// How many of a prompt's first blocks need not be computed. Those that the GPUs lack are read in this pass, from
+  /// the nearest tier that has them.
+  int fetch(PrefixCache::Blocks blocks) {
+    const int on_gpus = prefixes_.hits(blocks);
+    const int from_host = held_in(on_host_, blocks.subspan(on_gpus));
+    const int from_storage = held_in(service_.stored, blocks.subspan(on_gpus + from_host));
+    const Seconds reading = from_host * service_.host.block_time + from_storage * service_.storage.block_time;
+    pass_.loading = model_.attention_ranks() > 1 ? std::max(pass_.loading, reading) : pass_.loading + reading;
+    service_.served.offload_hits += 1.0 * (from_host + from_storage) * service_.records.log.block_tokens;
+
+    write_through(blocks, service_.host, on_host_);
+    write_through(blocks, service_.storage, service_.stored);
+    return on_gpus + from_host + from_storage;
+  }
+
   /// Starts the first waiting request, or notes that the cache has no room for it.
   void admit(Seconds now) {
     Sequence sequence = waiting_.front();
@@ -163,7 +187,7 @@ class Decoder : public Server {
     is_blocked_ = needed > free_cache() && batch_size() > 0;
     if (is_blocked_) return;
     prefixes_.keep_idle(free_cache() / block);
-    sequence.computed = std::min(prefixes_.hits(blocks) * block, context_of(sequence) - 1);
+    sequence.computed = std::min(fetch(blocks) * block, context_of(sequence) - 1);
     prefixes_.hold(blocks);
     held_ += sequence.held;
     if (std::exchange(sequence.is_new, false)) {
@@ -226,9 +250,9 @@ class Decoder : public Server {
 
   void end_run(Seconds now) {
     const auto count = static_cast<double>(passes_);
-    pass_.cached_keys += (count - 1) / 2 * growth_;
-    service_.costs.book(pass_, count);
-    service_.records.busy.add(start_, now);
+    PassCosts::Priced mean_pass = first_pass_;
+    mean_pass.answers += (count - 1) / 2 * slope_;
+    service_.energy.add(start_, now, service_.costs.book(mean_pass, count));
     service_.passes += count;
     service_.batched += count * batch_size();
     if (is_blocked_) service_.blocked += now - start_;
@@ -255,6 +279,7 @@ class Decoder : public Server {
   std::map<long long, Sequence> running_;           // By ticket, oldest first.
   std::set<std::pair<long long, long long>> ends_;  // Last passes, with their tickets.
   PrefixCache prefixes_;
+  Recent on_host_;
   long long tickets_ = 0;
   long long done_ = 0;  // Passes so far.
   double keys_ = 0;     // Sums over the running sequences.
@@ -266,7 +291,7 @@ class Decoder : public Server {
   std::vector<workloads::Prompts> by_rank_;
   long long passes_ = 0;
   Seconds start_;
-  Seconds first_pass_;
+  PassCosts::Priced first_pass_;
   Seconds slope_;         // By which each pass is longer than the last.
   bool advances_ = true;  // The running sequences are in it.
   bool is_blocked_ = false;

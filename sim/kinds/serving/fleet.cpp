@@ -21,19 +21,19 @@ void Fleet::Tier::hand_out(Seconds now) {
   while (!backlog.empty() && replicas.offer(backlog.front(), now)) backlog.pop_front();
 }
 
-Fleet::Fleet(Service& service, int replicas, std::uint64_t seed)
+Fleet::Fleet(Service& service, int replicas, std::uint64_t seed, NodeFaults faults)
     : service_(service),
       records_(service.records),
       rule_(service.options.autoscale),
       senders_(service.options, records_.log, seed),
-      answering_{service, Replicas(service, replicas, service.model.stages(), rule_ ? rule_->least : replicas)},
+      answering_{service, Replicas(service, replicas, service.model.stages(), rule_ ? rule_->least : replicas), faults},
       front_ends_(replicas * service.model.attention_ranks()) {
   if (rule_) scaler_.emplace(*rule_, replicas);
 }
 
-void Fleet::add_prefill(Service& service, Handover& handover) {
+void Fleet::add_prefill(Service& service, Handover& handover, NodeFaults faults) {
   const int replicas = service.model.replicas();
-  prefill_.emplace(Tier{service, Replicas(service, replicas, service.model.stages(), replicas)});
+  prefill_.emplace(Tier{service, Replicas(service, replicas, service.model.stages(), replicas), faults});
   handover_ = &handover;
   front_ends_ += replicas * service.model.attention_ranks();
 }
@@ -47,13 +47,17 @@ Seconds Fleet::run() {
       throw core::InputError(
           {{{}, "requests", "serving them goes past the limit of 100 years; add GPUs, or send fewer"}});
 
-    now_ = std::min({arrival, work, scaler_ ? scaler_->due() : not_due});
+    Tier& next_struck = prefill_ && prefill_->faults.due() < answering_.faults.due() ? *prefill_ : answering_;
+    const Seconds fault = next_struck.faults.due();
+    now_ = std::min({arrival, work, fault, scaler_ ? scaler_->due() : not_due});
     if (scaler_) scaler_->observe(now_, load());
     if (now_ == arrival) {
       arrive(senders_.send());
     } else if (now_ == work) {
       first.advance(now_);
       collect();
+    } else if (now_ == fault) {
+      strike(next_struck);
     } else {
       scale();
     }
@@ -75,7 +79,7 @@ void Fleet::arrive(int request) {
   service_.served.work += service_.model.flops(own);
   const Seconds tokenizing = own.input * service_.stack.tokenize_time;
   last_through_ = std::max(last_through_ + tokenizing / front_ends_, now_ + service_.stack.request_time + tokenizing);
-  (prefill_ ? *prefill_ : answering_).coming.emplace(last_through_, request);
+  entrance().coming.emplace(last_through_, request);
   if (answering_.replicas.wanted() == 0) answering_.replicas.scale_to(1, now_, *rule_->cold_start);
 }
 
@@ -96,6 +100,19 @@ void Fleet::collect() {
   for (const int request : prefill_->service.finished)
     answering_.coming.emplace(handover_->send(records_.log.requests[request].input, now_), request);
   prefill_->service.finished.clear();
+}
+
+/// The requests of every replica on the node start again from their prompts.
+void Fleet::strike(Tier& tier) {
+  const NodeOutages& outages = tier.faults.outages();
+  const auto [first_gpu, last_gpu] = tier.faults.strike();
+  const int each = tier.service.model.replica_gpus();
+  for (int replica = first_gpu / each; replica <= last_gpu / each; ++replica) {
+    for (const int request : tier.replicas.fail(replica, now_, now_ + outages.length)) {
+      entrance().coming.emplace(now_ + outages.detection, request);
+      ++service_.served.retried;
+    }
+  }
 }
 
 void Fleet::scale() {

@@ -6,6 +6,7 @@
 
 #include "sim/kinds/serving/autoscaler.hpp"
 #include "sim/kinds/serving/handover.hpp"
+#include "sim/kinds/serving/node_faults.hpp"
 #include "sim/kinds/serving/recent.hpp"
 #include "sim/kinds/serving/replicas.hpp"
 #include "sim/kinds/serving/senders.hpp"
@@ -15,9 +16,9 @@ namespace racktwin::sim {
 /// Takes each request from its sender through the front end to a replica, and its answer back.
 class Fleet {
  public:
-  Fleet(Service& service, int replicas, std::uint64_t seed);
+  Fleet(Service& service, int replicas, std::uint64_t seed, NodeFaults faults = {});
   /// Prompts go to these workers first.
-  void add_prefill(Service& service, Handover& handover);
+  void add_prefill(Service& service, Handover& handover, NodeFaults faults);
 
   /// Returns when the last answer was given.
   Seconds run();
@@ -27,6 +28,7 @@ class Fleet {
   struct Tier {
     Service& service;
     Replicas replicas;
+    NodeFaults faults;
     Timetable coming;
     std::deque<int> backlog;
 
@@ -38,9 +40,11 @@ class Fleet {
   };
 
   [[nodiscard]] int load() const { return answering_.load() + (prefill_ ? prefill_->load() : 0); }
+  [[nodiscard]] Tier& entrance() { return prefill_ ? *prefill_ : answering_; }
   void arrive(int request);
   void answer(int request);
   void collect();
+  void strike(Tier& tier);
   void scale();
 
   Service& service_;

@@ -7,6 +7,9 @@
 namespace racktwin::sim {
 namespace {
 
+/// After those of both kinds of worker.
+constexpr int handover_program = 2;
+
 /// The GPUs that hold one sequence's cache.
 int holders(const workloads::Inference& model) { return model.replica_gpus() / model.attention_ranks(); }
 
@@ -26,14 +29,15 @@ void Handover::add_lanes(workloads::StepGraph& graph) {
   graph.programs.push_back({.name = "handover", .communicators = {graph.add(lanes)}});
 }
 
-Handover::Handover(const workloads::Inference& from, const workloads::Inference& to, const StepSetup& setup,
-                   Prices& prices)
-    : to_(to),
-      prices_(prices),
-      program_(core::count_of(setup.graph.programs) - 1),
-      lane_pairs_(std::min(holders(from), holders(to))) {
-  const int lanes = core::count_of(setup.graph.communicators.back().groups) / lane_pairs_;
-  for (int lane = 0; lane < lanes; ++lane) free_at_.emplace();
+Handover::Handover(const workloads::Inference& from, const workloads::Inference& to, Bandwidth rate)
+    : to_(to), between_pools_(rate), lane_pairs_(std::min(holders(from), holders(to))) {
+  const int pairs = std::min(from.replicas() * from.replica_gpus(), to.replicas() * to.replica_gpus());
+  for (int lane = 0; lane < pairs / lane_pairs_; ++lane) free_at_.emplace();
+}
+
+Handover::Handover(const workloads::Inference& from, const workloads::Inference& to, Prices& prices)
+    : Handover(from, to, Bandwidth{}) {
+  prices_ = &prices;
 }
 
 Bytes Handover::on_a_pair(double tokens) const {
@@ -41,7 +45,8 @@ Bytes Handover::on_a_pair(double tokens) const {
 }
 
 Seconds Handover::time_of(double tokens) const {
-  return prices_.time_alone(transfer(on_a_pair(tokens)), program_).total();
+  if (prices_ == nullptr) return on_a_pair(tokens) / between_pools_;
+  return prices_->time_alone(transfer(on_a_pair(tokens)), handover_program).total();
 }
 
 Seconds Handover::send(int tokens, Seconds now) {
@@ -60,7 +65,8 @@ Frequency Handover::most_rate(double tokens) const {
 }
 
 void Handover::count_traffic() {
-  if (sent_ > 0) prices_.count_alone(transfer(moved_ / sent_), 1.0 * sent_ / core::count_of(free_at_), program_);
+  if (sent_ == 0 || prices_ == nullptr) return;
+  prices_->count_alone(transfer(moved_ / sent_), 1.0 * sent_ / core::count_of(free_at_), handover_program);
 }
 
 }  // namespace racktwin::sim

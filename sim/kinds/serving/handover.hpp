@@ -15,7 +15,9 @@ class Handover {
  public:
   /// The lanes are a program of their own, after those of both kinds of worker.
   static void add_lanes(workloads::StepGraph& graph);
-  Handover(const workloads::Inference& from, const workloads::Inference& to, const StepSetup& setup, Prices& prices);
+  Handover(const workloads::Inference& from, const workloads::Inference& to, Prices& prices);
+  /// Between two pools, where each pair of GPUs has this `rate`.
+  Handover(const workloads::Inference& from, const workloads::Inference& to, Bandwidth rate);
 
   /// When a cache of so many tokens has arrived.
   [[nodiscard]] Seconds send(int tokens, Seconds now);
@@ -31,8 +33,8 @@ class Handover {
   [[nodiscard]] Seconds time_of(double tokens) const;
 
   const workloads::Inference& to_;
-  Prices& prices_;
-  int program_;
+  Prices* prices_ = nullptr;
+  Bandwidth between_pools_;
   int lane_pairs_;
   std::priority_queue<Seconds, std::vector<Seconds>, std::greater<>> free_at_;
   int sent_ = 0;

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <map>
-#include <utility>
+#include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/step/prices.hpp"
+#include "workloads/graph/kernel_time.hpp"
 #include "workloads/serving/inference.hpp"
 
 namespace racktwin::sim {
@@ -16,6 +17,7 @@ struct Pass {
   int prompt_tokens = 0;       // Or samples of listed layers.
   int emitting = 0;            // Sequences that get a token or their answer.
   workloads::Prompts prompts;  // Of the attention rank that has the most.
+  Seconds loading;             // Of offloaded caches, layer by layer beside the kernels.
 };
 
 /// Adds a prompt's next `length` tokens, each attending to `keys` on average.
@@ -24,54 +26,64 @@ void add_chunk(workloads::Prompts& prompts, int length, double keys);
 /// Prices passes with the kernel and collective models, once for each size, and accounts for those that ran.
 class PassCosts {
  public:
+  /// A part of a pass that its size alone decides.
+  struct Part {
+    workloads::PassSize size;
+    TimeSplit split;
+    Seconds time;
+    workloads::KernelLoad load;
+    double uses = 0;
+  };
+
+  struct Priced {
+    Part* body = nullptr;
+    Part* head = nullptr;
+    Seconds prompts;  // Their attention,
+    Seconds answers;  // and that of the running sequences.
+    Seconds waiting;  // For the host's launches, or for offloaded caches.
+
+    [[nodiscard]] Seconds time() const { return body->time + prompts + answers + waiting + head->time; }
+  };
+
   /// `program` is that of the model's replicas in the graph of `prices`.
   PassCosts(const workloads::Inference& model, const StepSetup& setup, Prices& prices, int program);
 
-  [[nodiscard]] Seconds time(const Pass& pass);
+  [[nodiscard]] Priced price(const Pass& pass);
   /// What one more cached key adds to a pass that has some.
   [[nodiscard]] Seconds per_cached_key(const Pass& pass) const { return per_key_ * own_share(pass); }
-  /// `pass` is the mean of so many.
-  void book(const Pass& pass, double times);
+  /// `pass` is the mean of so many. Returns what one GPU draws in it above idle.
+  Watts book(const Priced& pass, double times);
 
-  /// The sum over all passes.
+  /// The sum over all passes,
   [[nodiscard]] TimeSplit booked() const;
+  /// and the mean share of the power limit that they draw.
+  [[nodiscard]] double mean_draw() const;
   /// Adds the traffic of all passes to the prices. Call it once.
   void count_traffic();
 
  private:
-  struct Entry {
-    TimeSplit split;
-    Seconds time;
-    double uses = 0;
-  };
-  using Entries = std::map<std::pair<int, int>, Entry>;
   using Lowering = std::vector<workloads::Repeated> (workloads::Inference::*)(workloads::PassSize) const;
-
-  /// The parts of a pass that are not priced by size alone.
-  struct Attention {
-    Seconds prompts;
-    Seconds answers;
+  struct Parts {
+    Lowering lower = nullptr;
+    std::unordered_map<std::uint64_t, Part> by_size;
+    std::vector<const Part*> in_order;  // Of their first use, so that sums do not depend on the hash.
   };
 
-  Entry& entry(Entries& entries, Lowering lower, int own, int all);
-  Entry& body(const Pass& pass);
-  Entry& head(const Pass& pass);
-  [[nodiscard]] Attention attention(const Pass& pass) const;
-  /// A pass with prompts has no CUDA graph, so the host launches each kernel.
-  [[nodiscard]] Seconds launching(const Pass& pass, Seconds on_device) const;
+  Part& part(Parts& parts, int own, int all);
   /// Of so many sequences, those on the attention rank that has the most.
   [[nodiscard]] int on_busiest_rank(int sequences) const;
   [[nodiscard]] double own_share(const Pass& pass) const;
 
   const workloads::Inference& model_;
-  const topology::Gpu& gpu_;
+  const StepSetup& setup_;
   Prices& prices_;
   int program_;
   Seconds per_key_;
-  Seconds eager_launches_;
-  Entries bodies_;
-  Entries heads_;
+  Seconds eager_launches_;  // A pass with prompts has no CUDA graph, so the host launches each kernel.
+  Parts bodies_{&workloads::Inference::body};
+  Parts heads_{&workloads::Inference::head};
   TimeSplit unlisted_;
+  Seconds at_the_limit_;  // The time in which the passes' energy would be drawn there.
 };
 
 }  // namespace racktwin::sim

@@ -1,11 +1,25 @@
 #include "sim/kinds/serving/replicas.hpp"
 
 #include <algorithm>
+#include <limits>
+
+#include "core/arithmetic.hpp"
 
 namespace racktwin::sim {
+namespace {
+
+constexpr int not_ready = std::numeric_limits<int>::max();
+
+}  // namespace
 
 Replicas::Replicas(Service& service, int count, int stages, int ready)
-    : service_(service), stages_(stages), replicas_(count), servers_(count * stages), wanted_(ready) {
+    : service_(service),
+      stages_(stages),
+      replicas_(count),
+      servers_(count * stages),
+      by_load_(servers_.size(), not_ready),
+      by_due_(servers_.size(), not_due),
+      wanted_(ready) {
   for (int replica = 0; replica < ready; ++replica) set_state(replica, State::ready, {});
 }
 
@@ -20,8 +34,7 @@ void Replicas::set_state(int replica, State state, Seconds now) {
   for (int server = replica * stages_; server < (replica + 1) * stages_; ++server) {
     if (own.state == State::stopped)
       servers_[server] = service_.model.generates() ? make_decoder(service_) : make_batcher(service_);
-    if (own.state == State::ready) by_load_.erase({servers_[server]->load(), server});
-    if (state == State::ready) by_load_.emplace(servers_[server]->load(), server);
+    by_load_.set(server, state == State::ready ? servers_[server]->load() : not_ready);
   }
   if (state == State::starting) starting_.emplace(own.ready_at, replica);
   if (state == State::stopped) {
@@ -51,17 +64,31 @@ void Replicas::scale_to(int count, Seconds now, Seconds cold_start) {
   }
 }
 
+std::vector<int> Replicas::fail(int replica, Seconds now, Seconds back) {
+  if (replicas_[replica].state == State::stopped) return {};
+
+  std::vector<int> lost;
+  for (int server = replica * stages_; server < (replica + 1) * stages_; ++server) {
+    const std::vector<int> own = servers_[server]->requests();
+    lost.insert(lost.end(), own.begin(), own.end());
+    by_due_.set(server, not_due);
+  }
+  load_ -= core::count_of(lost);
+
+  set_state(replica, State::stopped, now);
+  replicas_[replica].ready_at = back;
+  if (replica < wanted_) set_state(replica, State::starting, now);
+  return lost;
+}
+
 template <class Change>
 void Replicas::change(int server, Change apply) {
   Server& own = *servers_[server];
   const int load = own.load();
-  const Seconds due = own.due();
   apply(own);
   load_ += own.load() - load;
-  if (own.load() != load && by_load_.erase({load, server}) > 0) by_load_.emplace(own.load(), server);
-  if (own.due() == due) return;
-  by_due_.erase({due, server});
-  if (own.due() != not_due) by_due_.emplace(own.due(), server);
+  if (own.load() != load && is_ready(server)) by_load_.set(server, own.load());
+  by_due_.set(server, own.due());
 }
 
 /// The server that was last sent the longest part of the prompt, unless it has far more to do than the idlest.
@@ -77,23 +104,22 @@ int Replicas::by_prefix(int request, int least_loaded) {
 }
 
 bool Replicas::offer(int request, Seconds now) {
-  if (by_load_.empty() || by_load_.begin()->first >= 2 * service_.model.max_batch()) return false;
-  int server = by_load_.begin()->second;
+  if (by_load_.least() >= 2 * service_.model.max_batch()) return false;
+  int server = by_load_.position();
   if (service_.options.routing == workloads::RequestRouting::prefix) server = by_prefix(request, server);
   change(server, [&](Server& chosen) { chosen.accept(request, now); });
   return true;
 }
 
 Seconds Replicas::due() const {
-  return std::min(by_due_.empty() ? not_due : by_due_.begin()->first,
-                  starting_.empty() ? not_due : starting_.begin()->first);
+  return std::min(by_due_.least(), starting_.empty() ? not_due : starting_.begin()->first);
 }
 
 void Replicas::advance() {
   const Seconds now = due();
   if (!starting_.empty() && starting_.begin()->first == now)
     return set_state(starting_.begin()->second, State::ready, now);
-  const int server = by_due_.begin()->second;
+  const int server = by_due_.position();
   change(server, [&](Server& woken) { woken.wake(now); });
   stop_if_drained(server / stages_, now);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/kinds/serving/server.hpp"
+#include "sim/kinds/serving/tournament.hpp"
 
 namespace racktwin::sim {
 
@@ -22,6 +23,9 @@ class Replicas {
   [[nodiscard]] bool offer(int request, Seconds now);
   /// Stopped replicas need `cold_start`; draining ones are ready again at once.
   void scale_to(int count, Seconds now, Seconds cold_start);
+
+  /// Returns the requests that it had. One that is still wanted is ready again at `back`.
+  [[nodiscard]] std::vector<int> fail(int replica, Seconds now, Seconds back);
 
   /// When a server's work ends or a replica has started. `advance` handles that event.
   [[nodiscard]] Seconds due() const;
@@ -51,8 +55,8 @@ class Replicas {
   int stages_;
   std::vector<Replica> replicas_;
   std::vector<std::unique_ptr<Server>> servers_;
-  std::set<std::pair<int, int>> by_load_;  // Of the ready servers.
-  std::set<std::pair<Seconds, int>> by_due_;
+  Tournament<int> by_load_;  // Of the ready servers.
+  Tournament<Seconds> by_due_;
   std::set<std::pair<Seconds, int>> starting_;
   std::unordered_map<std::uint64_t, int> last_server_of_block_;
   int wanted_ = 0;  // Replicas below this number are starting or ready.

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/spoken.hpp"
+#include "sim/kinds/serving/standing_load.hpp"
 #include "sim/sections/job_terms.hpp"
 #include "workloads/serving/prefix_blocks.hpp"
 
@@ -17,7 +18,7 @@ constexpr double most_chunks = 1e8;
 void read_recorded(workloads::Arrivals& arrivals, Completion& job) {
   job.refuse_written("requests.",
                      {"rate", "daily", "clients", "turns", "think_time", "input_tokens", "output_tokens", "spread",
-                      "prefix_tokens", "prefixes", "distinct"},
+                      "prefix_tokens", "prefixes", "distinct", "sample"},
                      "the trace says what arrives");
   try {
     workloads::RequestLog log = workloads::read_request_log(
@@ -57,23 +58,19 @@ void check_made_up(const workloads::Arrivals& arrivals, const workloads::Model& 
   if (arrivals.input_tokens && arrivals.prefix_tokens >= *arrivals.input_tokens)
     job.refuse("requests.prefix_tokens", "is part of input_tokens; give fewer than those");
   if (!arrivals.count && !arrivals.duration) job.refuse("requests", "needs an end; give count, duration or a trace");
-  if (!arrivals.rate)
-    return job.refuse_written("requests.", {"duration", "daily"}, "needs a rate; without one, give `count`");
-  if (!arrivals.count && arrivals.duration &&
-      *arrivals.duration * *arrivals.rate * (arrivals.daily ? 1 + arrivals.daily->swing : 1) >
-          workloads::most_requests) {
-    job.refuse("requests.duration", fmt::format("could bring more than the limit of {} requests; shorten it, or "
-                                                "simulate a part of the fleet at a part of the rate",
-                                                core::grouped(workloads::most_requests)));
-  }
+  if (arrivals.rate) return;
+
+  job.refuse_written("requests.", {"duration", "daily", "sample"}, "needs a rate; without one, give `count`");
+  if (arrivals.count > workloads::most_requests)
+    job.refuse("requests.count", "is past the limit of 20 million for requests without a rate; give fewer");
 }
 
 /// Each chunk of a prompt is an event of its own, so their number bounds the time that a run takes to simulate.
 void check_extent(const workloads::Arrivals& arrivals, int chunk, Completion& job) {
-  const double by_rate =
-      arrivals.rate && arrivals.duration ? *arrivals.rate * *arrivals.duration : workloads::most_requests;
-  const double count = std::min(by_rate, static_cast<double>(arrivals.count.value_or(workloads::most_requests)));
-  double tokens = count * arrivals.input_tokens.value_or(0) * (arrivals.turns + 1) / 2;
+  const double count =
+      arrivals.rate ? *arrivals.rate * length_of_load(arrivals) : static_cast<double>(arrivals.count.value_or(0));
+  const double simulated = arrivals.rate ? std::min(count, static_cast<double>(arrivals.sample)) : count;
+  double tokens = simulated * arrivals.input_tokens.value_or(0) * (arrivals.turns + 1) / 2;
   for (std::size_t i = 0; arrivals.recorded && i < arrivals.recorded->requests.size(); ++i)
     tokens += arrivals.recorded->requests[i].input;
   if (tokens / chunk > most_chunks) {

@@ -13,4 +13,12 @@ Percentiles percentiles_of(const std::vector<double>& seconds) {
   return {sum / static_cast<double>(seconds.size()), at(0.5), at(0.9), at(0.99)};
 }
 
+void Served::repeat(double times) {
+  sampled = requests;
+  for (double* count :
+       {&requests, &retried, &input_tokens, &output_tokens, &prefix_hits, &offload_hits, &response_hits, &evictions})
+    *count = std::round(*count * times);
+  work *= times;
+}
+
 }  // namespace racktwin::sim

@@ -16,6 +16,7 @@ struct Percentiles {
 
 /// Of one GPU.
 struct ServingMemory {
+  Bytes capacity;
   Bytes weights;
   Bytes workspace;  // With the stack's reserve.
   Bytes cache;      // The most that running requests held.
@@ -35,6 +36,8 @@ struct PrefillRecord {
 /// What became of a serving job's requests.
 struct Served {
   double requests = 0;
+  std::optional<double> sampled;  // Of those, where windows stand for the whole load.
+  double retried = 0;             // After a fault.
   double input_tokens = 0;
   double output_tokens = 0;
   Flops work;  // The model's, for the requests that reached a replica.
@@ -49,7 +52,8 @@ struct Served {
   ServingMemory memory;
   double cache_tokens = 0;  // That one replica has room for.
   double mean_batch = 0;
-  double prefix_hits = 0;  // Tokens.
+  double prefix_hits = 0;   // Tokens.
+  double offload_hits = 0;  // Of those, the ones that were read back.
   double response_hits = 0;
   double evictions = 0;
   double blocked_by_cache = 0;  // Share of the busy time in which a request waited for room in the cache.
@@ -60,6 +64,9 @@ struct Served {
   int most_replicas = 0;  // That ran at one time.
   int cold_starts = 0;
   Seconds replica_time;
+
+  /// Makes its counts those of so many such runs.
+  void repeat(double times);
 };
 
 }  // namespace racktwin::sim

@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/kinds/serving/busy_time.hpp"
+#include "sim/kinds/serving/energy_use.hpp"
+#include "sim/kinds/serving/offload.hpp"
 #include "sim/kinds/serving/pass_costs.hpp"
 #include "sim/kinds/serving/served.hpp"
 
@@ -22,7 +23,6 @@ struct RequestRecords {
 
   const workloads::RequestLog& log;
   std::vector<Times> times;  // By request.
-  BusyTime busy;
 };
 
 /// What the servers of one layout share.
@@ -37,9 +37,13 @@ struct Service {
   PassCosts costs;
   Part part = Part::whole;
   double cache_tokens = 0;  // Of one server.
+  OffloadTier host;         // Of one server too.
+  OffloadTier storage;      // Of all.
+  Recent stored;
 
   std::vector<int> finished;  // Since the fleet last looked.
   Served served;
+  EnergyUse energy;
   double most_cached = 0;
   double passes = 0;
   double batched = 0;  // Requests, summed over the passes.
@@ -64,9 +68,10 @@ class Server {
   virtual void accept(int request, Seconds now) = 0;
   /// Ends the work in hand, and starts the next. Called at `due()`.
   virtual void wake(Seconds now) = 0;
+  /// Those accepted and not finished.
+  [[nodiscard]] virtual std::vector<int> requests() const = 0;
 
   [[nodiscard]] Seconds due() const { return due_; }
-  /// Requests accepted and not finished.
   [[nodiscard]] int load() const { return load_; }
 
  protected:

@@ -4,133 +4,41 @@
 #include <optional>
 #include <vector>
 
-#include "sim/kinds/serving/capacity.hpp"
-#include "sim/kinds/serving/fleet.hpp"
+#include "sim/kinds/serving/handover.hpp"
+#include "sim/kinds/serving/served.hpp"
 #include "workloads/serving/workers.hpp"
 
 namespace racktwin::sim {
 namespace {
 
 using workloads::Inference;
-using Part = Service::Part;
 
-/// The facility sees the mean load over about the time for which a utility meters demand.
-constexpr Seconds metering_interval = hour / 4;
-constexpr double most_load_parts = year / metering_interval;
+constexpr std::int64_t pilot_requests = 10'000;
+/// A sample lasts at least so many times a user's stay, so that its start and end hardly count.
+constexpr double stays_in_a_sample = 40;
 
-enum Program { answering_program, prefill_program };
+/// A short steady run shows what the fleet sustains, and for how long a user stays.
+ServingSteps run_load(const workloads::Serving& serving, const Stations& stations) {
+  const workloads::Arrivals& arrivals = *serving.requests;
+  if (!arrivals.rate) return run_deployment(serving, stations);
+  const Seconds by_sample(static_cast<double>(arrivals.sample) / arrivals.rate->value());
+  if (length_of_load(arrivals) <= by_sample) return run_deployment(serving, stations);
 
-/// The workers that only compute prompts, and the way from them to the others.
-struct Prefill {
-  Service service;
-  Handover handover;
-};
+  workloads::Serving pilot = serving;
+  pilot.requests->count = std::min(arrivals.sample, pilot_requests);
+  pilot.requests->daily.reset();
+  pilot.autoscale.reset();
+  const auto served = std::any_cast<Served>(run_deployment(pilot, stations).own.detail);
 
-void tally_requests(Service& service) {
-  Served& served = service.served;
-  std::vector<double> first;
-  std::vector<double> next;
-  std::vector<double> whole;
-  for (std::size_t i = 0; i < service.records.times.size(); ++i) {
-    const workloads::Request& request = service.records.log.requests[i];
-    const auto [sent, first_token, done] = service.records.times[i];
-    served.input_tokens += request.input;
-    served.output_tokens += request.output;
-    served.last_arrival = std::max(served.last_arrival, request.arrival);
-    first.push_back((first_token - sent + service.options.round_trip).value());
-    whole.push_back((done - sent + service.options.round_trip).value());
-    if (done > first_token) next.push_back((done - first_token).value() / (request.output - 1));
-  }
-  served.requests = static_cast<double>(first.size());
-  served.first_token = percentiles_of(first);
-  served.next_token = percentiles_of(next);
-  served.latency = percentiles_of(whole);
-  served.mean_queueing = service.queueing / served.requests;
-  served.mean_batch = service.batched / service.passes;
-}
+  const Seconds stay = arrivals.turns * (served.latency.mean - served.mean_queueing + arrivals.think_time);
+  const Frequency simulated_rate = std::min(*arrivals.rate, served.sustainable_rate);
+  const Seconds longest(workloads::most_requests / 2.0 / simulated_rate.value());
+  const Seconds length = std::max(by_sample, std::min(stays_in_a_sample * stay, longest));
+  if (length >= length_of_load(arrivals) && *arrivals.rate * length < workloads::most_requests / 2.0)
+    return run_deployment(serving, stations);
 
-/// Adds these workers' time to the mean over a job's `gpus`, and their traffic to the prices.
-void account_for(Service& service, int gpus, StepOutcome& run) {
-  const Inference& model = service.model;
-  const TimeSplit busy = service.costs.booked();
-  Served& served = service.served;
-  served.replicas = model.replicas();
-  served.busy_share = busy.total() / (run.time * model.replicas() * model.stages());
-  served.memory.cache = model.stages() * service.most_cached * model.cache_per_token() / model.attention_ranks();
-  served.blocked_by_cache = service.blocked / busy.total();
-
-  run.split.add(busy, 1.0 * model.replica_gpus() / model.stages() / gpus);
-  service.costs.count_traffic();
-}
-
-void tally_prefill(Prefill& prefill, int gpus, Served& served, StepOutcome& run) {
-  account_for(prefill.service, gpus, run);
-  prefill.handover.count_traffic();
-  const Served& own = prefill.service.served;
-  served.prefix_hits = own.prefix_hits;
-  served.mean_queueing = prefill.service.queueing / served.requests;
-  served.prefill = {own.replicas, own.busy_share, own.memory, prefill.handover.taken() / served.requests};
-}
-
-/// At the top of a daily swing, and the mean of a trace. Nothing for clients, or for requests that all come at once.
-std::optional<Frequency> offered_rate(const workloads::Arrivals& arrivals, const Served& served) {
-  if (arrivals.rate) return *arrivals.rate * (arrivals.daily ? 1 + arrivals.daily->swing : 1);
-  if (served.last_arrival == Seconds{}) return std::nullopt;
-  return Frequency((served.requests - 1) / served.last_arrival.value());
-}
-
-void rate_load(Service& service, const std::optional<Prefill>& prefill, const StepSetup& setup) {
-  Served& served = service.served;
-  const auto offered = offered_rate(*service.options.requests, served);
-  if (!offered) return;
-
-  Frequency most = saturated_rate(service, setup, answering_program);
-  if (prefill) {
-    most = std::min({most, saturated_rate(prefill->service, setup, prefill_program),
-                     prefill->handover.most_rate(served.input_tokens / served.requests)});
-  }
-  served.sustainable_rate = most / (1 - served.response_hits / served.requests);
-  served.offered_load = *offered / served.sustainable_rate;
-}
-
-StepOutcome run_workers(const workloads::Serving& serving, const Inference& model,
-                        const std::optional<Inference>& prompts, const StepSetup& setup) {
-  const workloads::RequestLog log = requests_for(model, *serving.requests, setup.seed);
-  RequestRecords records{log, std::vector<RequestRecords::Times>(log.requests.size())};
-  Prices prices(setup);
-  const auto service_of = [&](const Inference& own, Program program, Part part) {
-    Service made{serving, setup.software.serving, own, records, PassCosts(own, setup, prices, program), part};
-    size_cache(made, setup);
-    return made;
-  };
-
-  Service service = service_of(model, answering_program, prompts ? Part::answer : Part::whole);
-  Fleet fleet(service, model.replicas(), setup.seed);
-  std::optional<Prefill> prefill;
-  if (prompts) {
-    prefill.emplace(
-        Prefill{service_of(*prompts, prefill_program, Part::prompt), Handover(*prompts, model, setup, prices)});
-    fleet.add_prefill(prefill->service, prefill->handover);
-  }
-  StepOutcome run{.time = fleet.run(), .quietest = 0};
-
-  Served& served = service.served;
-  tally_requests(service);
-  account_for(service, setup.graph.ranks, run);
-  if (prefill) tally_prefill(*prefill, setup.graph.ranks, served, run);
-  rate_load(service, prefill, setup);
-
-  const double parts = std::clamp(served.last_arrival / metering_interval, 1.0, most_load_parts);
-  run.load = records.busy.levels(static_cast<int>(parts), run.time);
-  run.split[workloads::Activity::input_stall] = std::max(Seconds{}, run.time - run.split.total());
-  // Replicas do not move in step, so one's swing in power stands for all.
-  run.busiest = 1.0 * model.replica_gpus() / setup.graph.ranks;
-  run.links = prices.link_loads(run.time);
-  for (const auto& communicator : setup.graph.communicators) run.communicators.push_back(communicator.name);
-  run.paced = served.last_arrival;
-  run.offered_load = served.offered_load.value_or(1);
-  run.detail = served;
-  return run;
+  const StandingLoad standing(arrivals, length, served.sustainable_rate);
+  return run_deployment(serving, stations, &standing);
 }
 
 }  // namespace
@@ -148,8 +56,34 @@ StepOutcome serve(const workloads::Training& job, const workloads::Serving& serv
     prompts.emplace(prefill->job, prefill->serving).add_replicas(graph, "prefill workers");
     Handover::add_lanes(graph);
   }
-  return venue.run(graph, job.software, placement,
-                   [&](const StepSetup& setup) { return run_workers(serving, model, prompts, setup); });
+  return venue.run(graph, job.software, placement, [&](const StepSetup& setup) {
+    Stations stations{{model, setup, 0, venue.outages}};
+    if (prompts) stations.prefill.emplace(Stationed{*prompts, setup, 1, venue.outages});
+    return run_load(serving, stations).own;
+  });
+}
+
+ServingSteps serve_across_pools(const workloads::Training& job, const workloads::Serving& serving, const Seat& answers,
+                                const Seat& prompts) {
+  const workloads::Workers answering = workloads::answering_workers(job, serving);
+  const workloads::Workers prefill = *workloads::prefill_workers(job, serving);
+  const Inference answering_model(answering.job, answering.serving);
+  const Inference prefill_model(prefill.job, prefill.serving);
+
+  workloads::StepGraph answering_graph;
+  workloads::StepGraph prefill_graph;
+  answering_model.add_replicas(answering_graph, "replicas");
+  prefill_model.add_replicas(prefill_graph, "prefill workers");
+
+  ServingSteps steps;
+  std::ignore = answers.venue.run(answering_graph, job.software, answers.placement, [&](const StepSetup& here) {
+    return prompts.venue.run(prefill_graph, job.software, prompts.placement, [&](const StepSetup& there) {
+      steps = run_load(serving, {{answering_model, here, 0, answers.venue.outages},
+                                 Stationed{prefill_model, there, 0, prompts.venue.outages}});
+      return StepOutcome{};
+    });
+  });
+  return steps;
 }
 
 }  // namespace racktwin::sim

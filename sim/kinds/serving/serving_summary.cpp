@@ -70,7 +70,8 @@ Json summarise_tokens(const Served& served, Seconds time) {
             {"peak_bytes", std::round(served.memory.cache.value())},
             {"blocked_share", served.blocked_by_cache},
             {"evictions", served.evictions},
-            {"prefix_hit_share", served.prefix_hits / served.input_tokens}}}};
+            {"prefix_hit_share", served.prefix_hits / served.input_tokens},
+            {"offload_hit_share", served.offload_hits / served.input_tokens}}}};
 }
 
 /// The least tensor degree at which they fit with so much `cache`. `section` holds their `parallelism`.
@@ -102,30 +103,37 @@ void check_fit(const workloads::Workers& workers, const char* section, std::opti
                              core::spoken(capacity), way_to_serve(workers, section, least - bare, capacity)));
 }
 
-Bytes needed(const ServingMemory& memory, Bytes capacity) {
-  return memory.least <= capacity ? std::min(memory.peak(), capacity) : memory.least;
+Bytes needed(const ServingMemory& memory) {
+  return memory.least <= memory.capacity ? std::min(memory.peak(), memory.capacity) : memory.least;
 }
 
 }  // namespace
 
 void ServingWork::foresee(const topology::Gpu& gpu, Notes& notes) const {
-  check_fit(workloads::answering_workers(training, serving_), "", std::nullopt, gpu.memory, notes);
-  if (const auto prefill = workloads::prefill_workers(training, serving_))
-    check_fit(*prefill, "prefill.", std::nullopt, gpu.memory, notes);
+  if (!is_annex_) check_fit(workloads::answering_workers(training, serving_), "", std::nullopt, gpu.memory, notes);
+  const auto prefill = workloads::prefill_workers(training, serving_);
+  if (prefill && is_annex_ == annex().has_value()) check_fit(*prefill, "prefill.", std::nullopt, gpu.memory, notes);
 }
 
-void ServingWork::summarise_memory(const Served& served, Bytes capacity, Json& summary, Notes& notes) const {
-  Bytes most = needed(served.memory, capacity);
-  check_fit(workloads::answering_workers(training, serving_), "", served.memory.least, capacity, notes);
+/// The verdict is that of the workers whose GPUs are fuller.
+void ServingWork::summarise_memory(const Served& served, Json& summary, Notes& notes) const {
+  ServingMemory fullest = served.memory;
+  check_fit(workloads::answering_workers(training, serving_), "", fullest.least, fullest.capacity, notes);
   if (served.prefill) {
-    most = std::max(most, needed(served.prefill->memory, capacity));
-    check_fit(*workloads::prefill_workers(training, serving_), "prefill.", served.prefill->memory.least, capacity,
-              notes);
+    const ServingMemory& prefill = served.prefill->memory;
+    check_fit(*workloads::prefill_workers(training, serving_), "prefill.", prefill.least, prefill.capacity, notes);
+    if (needed(prefill) / prefill.capacity > needed(fullest) / fullest.capacity) fullest = prefill;
   }
-  summary.update(memory_verdict(most, capacity));
+  summary.update(memory_verdict(needed(fullest), fullest.capacity));
 }
 
 void ServingWork::summarise(const StepOutcome& run, const topology::Node& node, Json& summary, Notes& notes) const {
+  if (is_annex_) {
+    summary["busy_share"] = 1 - run.split[Activity::input_stall] / run.time;
+    summary["bottleneck"] = fmt::format("it computes prompts {} of the time.", core::percent(summary["busy_share"]));
+    return;
+  }
+
   const topology::Gpu& gpu = node.gpu;
   const bool has_narrow_weights = topology::is_quantized(serving_.weight_precision.value_or(training.precision));
   summarise_model(has_narrow_weights || topology::is_quantized(training.precision), summary);
@@ -135,6 +143,7 @@ void ServingWork::summarise(const StepOutcome& run, const topology::Node& node, 
   const Seconds gpu_time = served.replica_time * training.gpus / served.replicas;
   summary["parallelism"].update({{"data", served.replicas}, {"attention_data", training.parallelism.attention_data}});
   summary.update({{"requests", served.requests},
+                  {"retried_requests", served.retried},
                   {"samples_per_s", served.requests / run.time.value()},
                   {"first_token_s", of_percentiles(served.first_token)},
                   {"latency_s", of_percentiles(served.latency)},
@@ -154,6 +163,7 @@ void ServingWork::summarise(const StepOutcome& run, const topology::Node& node, 
                   {"bottleneck", bottleneck.sentence},
                   {"bottleneck_kind", core::name_of(bottleneck.activity)}});
 
+  if (served.sampled) summary["sampled_requests"] = *served.sampled;
   if (served.offered_load) {
     summary.update({{"sustainable_requests_per_s", served.sustainable_rate.value()},
                     {"offered_load", *served.offered_load},
@@ -170,7 +180,7 @@ void ServingWork::summarise(const StepOutcome& run, const topology::Node& node, 
   }
   if (serving_.speculative) summary["tokens_a_pass"] = serving_.speculative->tokens_a_pass();
 
-  summarise_memory(served, gpu.memory, summary, notes);
+  summarise_memory(served, summary, notes);
   if (summary["fits_memory"] == true && served.offered_load >= 1) {
     notes.warnings.push_back(fmt::format(
         "{} does not keep up: it is offered {} times the {} requests a second that it sustains, so its latencies grow "
@@ -180,6 +190,7 @@ void ServingWork::summarise(const StepOutcome& run, const topology::Node& node, 
 }
 
 void ServingWork::rate(const StepOutcome& run, const JobFootprint& footprint, Json& summary) const {
+  if (is_annex_) return;
   const auto& served = std::any_cast<const Served&>(run.detail);
   summary["per_million_requests"] = footprint.times(1e6 / served.requests);
   if (!training.model.generates()) return;
@@ -188,11 +199,14 @@ void ServingWork::rate(const StepOutcome& run, const JobFootprint& footprint, Js
 }
 
 Confidence ServingWork::confidence(const topology::Gpu& gpu) const {
+  if (is_annex_) return band_of("serving");
   Confidence known = compare_with("serving", training, gpu, replica_gpus(), "a replica's GPU count of");
   known.note(training.parallelism.pipeline > 1, "serving through a pipeline");
   known.note(!training.model.generates(), "dynamic batching");
   known.note(serving_.weight_precision.has_value(), "weights in a format of their own");
   known.note(serving_.speculative.has_value(), "speculative decoding");
+  known.note(serving_.cache_offload.has_value(), "an offloaded cache");
+  known.note(other_pool_ != nullptr, "prefill workers in another pool");
   known.note(training.software.serving.two_batch_overlap, "two-batch overlap");
   return known;
 }

@@ -52,7 +52,7 @@ void ServingWork::check_replicas(Completion& job) const {
   if (layout.context > 1) job.refuse("parallelism.context", "applies to training only; remove it");
   if (layout.virtual_stages > 1) job.refuse("parallelism.virtual_stages", "applies to training only; remove it");
 
-  if (serving_.prefill && serving_.prefill->gpus >= training.gpus) {
+  if (serving_.prefill && !annex() && serving_.prefill->gpus >= training.gpus) {
     return job.refuse("prefill.gpus",
                       fmt::format("leaves none of the job's {} GPUs to write the answers; give fewer", training.gpus));
   }
@@ -78,13 +78,15 @@ void ServingWork::check_features(Completion& job) const {
     job.refuse_written("", {"max_wait"},
                        "a language model's batch is never waited for, since requests join it as they come");
   } else {
-    job.refuse_written("", {"cache_precision", "prefix_cache", "routing", "prefill", "speculative"},
+    job.refuse_written("", {"cache_precision", "prefix_cache", "cache_offload", "routing", "prefill", "speculative"},
                        "this model caches no keys and values");
   }
   if (serving_.weight_precision && topology::width(*serving_.weight_precision) > topology::width(training.precision))
     job.refuse("weight_precision", "is wider than precision; choose a narrower one, or remove it");
   if (serving_.redundant_experts > 0 && training.parallelism.expert == 1)
     job.refuse("redundant_experts", "even out the load of expert groups; raise parallelism.expert, or remove them");
+  if (serving_.cache_offload && (!serving_.prefix_cache || !workloads::Inference(training, serving_).keeps_prefixes()))
+    job.refuse("cache_offload", "holds the blocks of the prefix cache, and this job or its model has none; remove it");
   if (serving_.prefill && serving_.autoscale)
     job.refuse("autoscale", "starts and stops workers of one kind only; remove it or `prefill`");
   if (serving_.speculative && serving_.speculative->tokens >= training.software.serving.max_tokens)
@@ -99,6 +101,7 @@ void ServingWork::complete(Completion& job) {
   if (!job.shared.model || !serving_.requests) return;
 
   take_model(job);
+  training.software.serving.settle_limits(job.cluster.node.gpu.name, job.cluster.node.gpu.memory);
   if (training.model.quantized && !job.has("precision") && workloads::conflicts(training.model).empty())
     serve_as_stored(job);
   if (!check_model(job)) return;
@@ -114,13 +117,50 @@ void ServingWork::complete(Completion& job) {
   complete_requests(*serving_.requests, training, job);
 }
 
+workloads::WorkerLayout ServingWork::own_layout() const {
+  const workloads::Parallelism& layout = training.parallelism;
+  if (is_annex_) return serving_.prefill->parallelism;
+  return {layout.tensor, layout.attention_data, layout.pipeline, layout.expert};
+}
+
+std::optional<Annex> ServingWork::annex() const {
+  if (!serving_.prefill || serving_.prefill->pool.empty()) return std::nullopt;
+  return Annex{"prefill", serving_.prefill->pool, serving_.prefill->gpus};
+}
+
+std::vector<core::Conflict> ServingWork::join(const Grounds& other, bool is_annex) {
+  other_pool_ = std::make_shared<Grounds>(other);
+  is_annex_ = is_annex;
+  if (other.cluster.node.nics == 0)
+    return {{"prefill.pool", "the caches leave by the NICs; give both pools' nodes some"}};
+  if (other.gpu.peak.of(training.precision) > FlopRate{}) return {};
+  return {{"prefill.pool", fmt::format("{} has no {}; give the job a precision that both pools have", other.gpu.name,
+                                       core::name_of(training.precision))}};
+}
+
+/// The job and its annex each simulate the whole, with the other alone in its pool, and keep their own part.
 StepOutcome ServingWork::simulate(const Venue& venue, const std::vector<int>& placement) const {
-  return serve(training, serving_, venue, placement);
+  if (!other_pool_) return serve(training, serving_, venue, placement);
+
+  ServingWork other = *this;
+  other.is_annex_ = !is_annex_;
+  Placement wanted;
+  other.group(wanted);
+  const int gpus = is_annex_ ? training.gpus : serving_.prefill->gpus;
+  const std::vector<int> placed = place(gpus, wanted, other_pool_->cluster, {}, venue.seed);
+
+  const Background alone;
+  const Venue there{
+      other_pool_->cluster, other_pool_->collectives, alone, other_pool_->gpu, venue.fidelity, venue.seed, false,
+      other_pool_->outages};
+  if (is_annex_) return serve_across_pools(training, serving_, {there, placed}, {venue, placement}).annex;
+  return serve_across_pools(training, serving_, {venue, placement}, {there, placed}).own;
 }
 
 void ServingWork::group(Placement& placement) const {
-  placement.tensor_group = training.parallelism.tensor;
-  placement.widest_group = training.parallelism.tensor * training.parallelism.attention_data;
+  const workloads::WorkerLayout layout = own_layout();
+  placement.tensor_group = layout.tensor;
+  placement.widest_group = layout.tensor * layout.attention_data;
 }
 
 }  // namespace racktwin::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,9 @@ class ServingWork : public ModelWork {
 
   [[nodiscard]] StepOutcome simulate(const Venue& venue, const std::vector<int>& placement) const override;
   void group(Placement& placement) const override;
-  [[nodiscard]] int replica_gpus() const override {
-    const workloads::Parallelism& layout = training.parallelism;
-    return layout.tensor * layout.attention_data * layout.pipeline;
-  }
+  [[nodiscard]] int replica_gpus() const override { return own_layout().gpus(); }
+  [[nodiscard]] std::optional<Annex> annex() const override;
+  std::vector<core::Conflict> join(const Grounds& other, bool is_annex) override;
   [[nodiscard]] OnFault on_fault() const override { return OnFault::carries_on; }
 
   [[nodiscard]] Confidence confidence(const topology::Gpu& gpu) const override;
@@ -32,13 +32,23 @@ class ServingWork : public ModelWork {
   void foresee(const topology::Gpu& gpu, Notes& notes) const override;
   void doubt(const topology::Node& node, Doubts& doubts) const override;
 
+  [[nodiscard]] std::vector<Assumption> assumptions() const override {
+    return is_annex_ ? std::vector<Assumption>{} : ModelWork::assumptions();
+  }
+
+  [[nodiscard]] const workloads::Serving& serving() const { return serving_; }
+
  private:
+  /// Of the workers that answer, or in an annex of the others.
+  [[nodiscard]] workloads::WorkerLayout own_layout() const;
   void serve_as_stored(Completion& job);
   void check_replicas(Completion& job) const;
   void check_features(Completion& job) const;
-  void summarise_memory(const Served& served, Bytes capacity, core::Json& summary, Notes& notes) const;
+  void summarise_memory(const Served& served, core::Json& summary, Notes& notes) const;
 
   workloads::Serving serving_;
+  std::shared_ptr<const Grounds> other_pool_;
+  bool is_annex_ = false;
 };
 
 }  // namespace racktwin::sim

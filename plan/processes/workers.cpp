@@ -1,4 +1,4 @@
-#include "plan/batch/workers.hpp"
+#include "plan/processes/workers.hpp"
 
 #include <fmt/core.h>
 #include <poll.h>
