@@ -33,6 +33,12 @@ struct FabricOptions {
   std::string format;
 };
 
+struct HallOptions {
+  ScenarioOptions scenario;
+  std::string out;
+  bool runs = false;
+};
+
 struct CollectiveOptions {
   ScenarioOptions scenario;
   std::string op;
@@ -115,6 +121,7 @@ struct SchemaOptions {
 ExitStatus run(const RunOptions& options);
 ExitStatus check(const ScenarioOptions& options);
 ExitStatus fabric(const FabricOptions& options);
+ExitStatus hall(const HallOptions& options);
 ExitStatus collective(const CollectiveOptions& options);
 ExitStatus gemm(const GemmOptions& options);
 ExitStatus attention(const AttentionOptions& options);

@@ -83,6 +83,15 @@ void add_hardware_commands(CLI::App& parser, Action& chosen) {
   }
   {
     auto [app, options] =
+        add_command(parser, chosen, "hall", "Show racks, cables, the power chain and the whole bill", hall);
+    add_scenario(app, options.scenario, false);
+    app.add_option("--out", options.out, "Store the bill, elevations and cables as CSV, and the floor plan")
+        ->type_name("DIR");
+    app.add_flag("--run", options.runs,
+                 "Also run the jobs, for each rack's load and temperature and the swing in power");
+  }
+  {
+    auto [app, options] =
         add_command(parser, chosen, "collective", "Print the table that nccl-tests would", collective);
     add_scenario(app, options.scenario, true);
     app.add_option("--op", options.op,
@@ -95,7 +104,7 @@ void add_hardware_commands(CLI::App& parser, Action& chosen) {
     app.add_option("--groups", options.groups, "Split the ranks into groups that run at once")
         ->check(CLI::Range(1, core::most_gpus));
     app.add_flag("--strided", options.strided, "Rank r joins group r mod GROUPS");
-    app.add_option("--algorithm", options.algorithm, "ring, tree, nvls, nvls-tree or sharp");
+    app.add_option("--algorithm", options.algorithm, "ring, tree, nvls, nvls-tree, sharp or pat");
     app.add_option("--protocol", options.protocol, "ll, ll128 or simple");
     app.add_option("--log", options.log, "An nccl-tests log, to print measured beside expected")
         ->type_name("FILE")

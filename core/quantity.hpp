@@ -4,7 +4,7 @@
 
 namespace racktwin {
 
-/// Exponents of the base units: second, byte, FLOP, joule, kelvin, kilogram and US dollar.
+/// Exponents of the base units: second, byte, FLOP, joule, kelvin, kilogram, US dollar and metre.
 struct Dimension {
   int time = 0;
   int data = 0;
@@ -13,6 +13,7 @@ struct Dimension {
   int temperature = 0;
   int mass = 0;
   int money = 0;
+  int length = 0;
 
   constexpr bool operator==(const Dimension&) const = default;
 
@@ -23,7 +24,8 @@ struct Dimension {
             energy + power * other.energy,
             temperature + power * other.temperature,
             mass + power * other.mass,
-            money + power * other.money};
+            money + power * other.money,
+            length + power * other.length};
   }
 };
 
@@ -89,6 +91,8 @@ using EnergyPrice = Quantity<Dimension{.energy = -1, .money = 1}>;
 using PowerPrice = Quantity<Dimension{.time = 1, .energy = -1, .money = 1}>;
 using Rent = Quantity<Dimension{.time = -1, .money = 1}>;
 using MassFlow = Quantity<Dimension{.time = -1, .mass = 1}>;
+using Metres = Quantity<Dimension{.length = 1}>;
+using SquareMetres = Quantity<Dimension{.length = 2}>;
 
 inline constexpr Seconds microsecond{1e-6};
 inline constexpr Seconds hour{3600};

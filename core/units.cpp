@@ -68,6 +68,7 @@ std::vector<Unit> spelled_times() {
 const std::vector<Family>& families() {
   constexpr double kwh = kilowatt_hour.value();
   constexpr double pound = 0.45359237;
+  constexpr double foot = 0.3048;
   constexpr double fahrenheit = 5.0 / 9;
   static const std::vector<Family> table{
       {Seconds::dimension,
@@ -99,6 +100,11 @@ const std::vector<Family>& families() {
         {"F", fahrenheit, 459.67 * fahrenheit},
         {"°F", fahrenheit, 459.67 * fahrenheit}}},
       {Kilograms::dimension, "1300 kg", {{"kg", 1}, {"t", 1e3}}, {{"g", 1e-3}, {"lb", pound}, {"tonnes", 1e3}}},
+      {Metres::dimension, "1.2 m", {{"m", 1}}, {{"cm", 0.01}, {"mm", 1e-3}, {"ft", foot}}},
+      {SquareMetres::dimension,
+       "500 m2",
+       {{"m2", 1}},
+       {{"m²", 1}, {"ft2", foot * foot}, {"ft²", foot * foot}, {"sqft", foot * foot}}},
       {CarbonIntensity::dimension,
        "400 g/kWh",
        {{"g/kWh", 1e-3 / kwh}},

@@ -15,7 +15,7 @@ void double_network(Scenario& scenario) {
     for (auto& adapter : host.adapters) adapter.rate *= 2;
   }
   scenario.cluster.fabric =
-      std::make_shared<topology::Fabric>(std::move(wiring), scenario.cluster.design.routing, scenario.seed);
+      std::make_shared<topology::Fabric>(std::move(wiring), scenario.cluster.design.routing(), scenario.seed);
   scenario.collectives.peer_bandwidth *= 2;
 }
 

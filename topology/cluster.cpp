@@ -14,8 +14,29 @@ int Cluster::domain_nodes() const {
   return node.nvlink_domain;
 }
 
-Bandwidth Cluster::link_rate() const {
-  return std::min(node.nic_bandwidth, switch_model().port_bandwidth.value_or(node.nic_bandwidth));
+const SwitchModel& Cluster::switch_at(int tier) const {
+  static const SwitchModel ideal;
+  const auto& upper = design.upper_switches;
+  if (tier > 0 && !upper.empty()) return upper[std::min<std::size_t>(tier, upper.size()) - 1];
+  return design.switch_model ? *design.switch_model : ideal;
+}
+
+int Cluster::breakout_at(int tier) const {
+  if (tier == 0 || design.upper_switches.empty()) return design.breakout();
+  return static_cast<int>(
+      std::clamp(switch_at(tier).port_bandwidth.value_or(cable_rate()) / cable_rate() + 1e-9, 1.0, 16.0));
+}
+
+Bandwidth Cluster::cable_rate() const {
+  const Bandwidth of_nic = node.nic_bandwidth / design.nic_ports;
+  const auto& port = switch_model().port_bandwidth;
+  return port ? std::min(of_nic, *port / design.breakout()) : of_nic;
+}
+
+Seconds Cluster::switching_latency(int hops) const {
+  Seconds latency;
+  for (int hop = 0; hop < hops; ++hop) latency += switch_at(std::min(hop, hops - 1 - hop)).latency;
+  return latency;
 }
 
 std::vector<Port> Cluster::ports_of(int gpu) const {
@@ -27,9 +48,16 @@ std::vector<Port> Cluster::ports_of(int gpu) const {
 }
 
 Wiring generate_wiring(const Cluster& cluster) {
-  const TreeSize size{cluster.nodes, cluster.node.nics, cluster.switch_model().radix, cluster.link_rate()};
-  const auto build = cluster.design.shape == FabricShape::dragonfly ? build_dragonfly : build_fat_tree;
-  Wiring wiring = build(size, cluster.design);
+  FabricDesign design = cluster.design;
+  TreeSize size{cluster.nodes, cluster.node.nics, cluster.switch_model().radix * design.breakout(),
+                cluster.link_rate()};
+  for (int tier = 1; tier <= std::ssize(design.upper_switches); ++tier)
+    size.upper_radix.push_back(cluster.switch_at(tier).radix * cluster.breakout_at(tier));
+  if (design.shape() == FabricShape::rail_only) design.planes = std::max(1, cluster.node.nics);
+
+  Wiring wiring = design.shape() == FabricShape::dragonfly        ? build_dragonfly(size, design)
+                  : design.shape() == FabricShape::dragonfly_plus ? build_dragonfly_plus(size, design)
+                                                                  : build_fat_tree(size, design);
   wiring.slot = cluster.node.slot_bandwidth();
   return wiring;
 }

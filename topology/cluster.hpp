@@ -20,8 +20,17 @@ struct Cluster {
   /// Racks are filled equally where that leaves at most an eighth of each empty: 64 NVL72 trays are four racks of 16.
   [[nodiscard]] int domain_nodes() const;
   [[nodiscard]] int rack_nodes() const { return node.per_rack == node.nvlink_domain ? domain_nodes() : node.per_rack; }
-  [[nodiscard]] SwitchModel switch_model() const { return design.switch_model.value_or(SwitchModel{}); }
-  [[nodiscard]] Bandwidth link_rate() const;
+  [[nodiscard]] const SwitchModel& switch_model() const { return switch_at(0); }
+  [[nodiscard]] const SwitchModel& switch_at(int tier) const;
+  /// The cables that each of its ports is split into.
+  [[nodiscard]] int breakout_at(int tier) const;
+  /// Of one cable,
+  [[nodiscard]] Bandwidth cable_rate() const;
+  /// and of all of one NIC. The copies of a fabric carry equal parts, so one wiring with links of this rate stands for
+  /// them all.
+  [[nodiscard]] Bandwidth link_rate() const { return design.nic_ports * cable_rate(); }
+  /// Through so many switches.
+  [[nodiscard]] Seconds switching_latency(int hops) const;
 
   /// The NICs that a GPU sends through.
   [[nodiscard]] std::vector<Port> ports_of(int gpu) const;

@@ -19,16 +19,16 @@ namespace {
 
 using core::count_of;
 
-struct Device {
+struct ListedVertex {
   std::string name;
   std::string kind;
 };
 
-struct Cable {
+struct ListedCable {
   double gigabits = 0;
 };
 
-using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, Device, Cable>;
+using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, ListedVertex, ListedCable>;
 
 Graph graph_of(const Wiring& wiring) {
   Graph graph;
@@ -45,9 +45,9 @@ Graph graph_of(const Wiring& wiring) {
 
 std::string as_graphml(Graph graph) {
   boost::dynamic_properties properties;
-  properties.property("name", boost::get(&Device::name, graph));
-  properties.property("kind", boost::get(&Device::kind, graph));
-  properties.property("gbps", boost::get(&Cable::gigabits, graph));
+  properties.property("name", boost::get(&ListedVertex::name, graph));
+  properties.property("kind", boost::get(&ListedVertex::kind, graph));
+  properties.property("gbps", boost::get(&ListedCable::gigabits, graph));
   std::ostringstream out;
   boost::write_graphml(out, graph, properties, true);
   return out.str();

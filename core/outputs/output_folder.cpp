@@ -35,7 +35,8 @@ constexpr std::array kinds_of_result{KindOfResult{FolderKind::run, "a run", "sum
                                      KindOfResult{FolderKind::plan, "a plan", "plan.json"},
                                      KindOfResult{FolderKind::sweep, "a sweep", "results.csv"},
                                      KindOfResult{FolderKind::chakra, "a Chakra export", "comm_groups.json"},
-                                     KindOfResult{FolderKind::catalog, "a fit of the catalog", "fit.json"}};
+                                     KindOfResult{FolderKind::catalog, "a fit of the catalog", "fit.json"},
+                                     KindOfResult{FolderKind::hall, "a hall", "hall.json"}};
 
 const KindOfResult& about(FolderKind kind) { return *std::ranges::find(kinds_of_result, kind, &KindOfResult::kind); }
 

@@ -7,7 +7,7 @@
 
 namespace racktwin::core {
 
-enum class FolderKind { run, plan, sweep, chakra, catalog };
+enum class FolderKind { run, plan, sweep, chakra, catalog, hall };
 
 /// A sweep's folder has this from its start, long before it has a table.
 inline constexpr const char* sweep_mark_file = ".racktwin-sweep";

@@ -28,10 +28,15 @@ bool is_of_site(const Axis& axis) {
       axis.keys, [](const std::string& key) { return key.starts_with("facility") || key.starts_with("economics"); });
 }
 
-/// A point's steps on the site's axes, or on the others. Pools inherit the facility, so with them no axis is apart.
+/// Whether the site can be resolved without the hardware. Pools inherit the facility, and outages name its parts.
+bool stands_apart(const Node& document) {
+  return document.find("pools") == nullptr && document.written_at("facility.outages") == nullptr;
+}
+
+/// A point's steps on the site's axes, or on the others.
 std::vector<int> steps_on(const Space& space, int point, bool of_site) {
   auto steps = space.steps_of(point);
-  const bool apart = space.scenarios.front().find("pools") == nullptr;
+  const bool apart = stands_apart(space.scenarios.front());
   for (std::size_t axis = 0; axis < steps.size(); ++axis) {
     if ((apart && is_of_site(space.axes[axis])) != of_site) steps[axis] = 0;
   }
@@ -121,7 +126,7 @@ std::string evaluate_group(const Space& space, const Goals& goals, const std::ve
   OpenScenario open;
   Row layouts = row_or_reason([&] {
     Node document = space.document(points.front());
-    if (document.find("pools") == nullptr) {
+    if (stands_apart(document)) {
       document.erase("facility");
       document.erase("economics");
     }
@@ -135,7 +140,7 @@ std::string evaluate_group(const Space& space, const Goals& goals, const std::ve
     lines += encode(row_or_reason([&] {
       const Site& site = sites.at(site_steps(space, point));
       if (layouts.status != Status::ok) return layouts;
-      if (scenario.resolved.find("pools") == nullptr) {
+      if (stands_apart(scenario.resolved)) {
         if (site.fault.status != Status::ok) return site.fault;
         move_to(site.scenario, scenario);
       }

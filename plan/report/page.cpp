@@ -34,22 +34,6 @@ constexpr std::size_t longest_unbroken_cell = 24;
 
 }  // namespace
 
-Html escaped(std::string_view text) {
-  Html html;
-  for (const char letter : text) {
-    html.markup += std::string_view("&<>\"'").find(letter) != std::string::npos
-                       ? fmt::format("&#{};", static_cast<int>(letter))
-                       : std::string(1, letter);
-  }
-  return html;
-}
-
-Html tag(const std::string& opening, const Html& content) {
-  return {fmt::format("<{}>{}</{}>\n", opening, content.markup, opening.substr(0, opening.find(' ')))};
-}
-
-Html tag(const std::string& opening, std::string_view text) { return tag(opening, escaped(text)); }
-
 Html html_table(const std::vector<std::vector<std::string>>& rows) {
   Html lines;
   for (const auto& row : rows) {

@@ -4,24 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "core/outputs/markup.hpp"
+
 namespace racktwin::plan {
 
-/// Text that is already markup. Everything else that goes into a page is escaped on the way.
-struct Html {
-  std::string markup;
-
-  Html& operator+=(const Html& more) {
-    markup += more.markup;
-    return *this;
-  }
-  friend Html operator+(Html first, const Html& second) { return first += second; }
-};
-
-[[nodiscard]] Html escaped(std::string_view text);
-
-/// `opening` is the tag's name and its attributes, which hold nothing of the user's.
-[[nodiscard]] Html tag(const std::string& opening, const Html& content);
-[[nodiscard]] Html tag(const std::string& opening, std::string_view text);
+using core::escaped;
+using core::Html;
+using core::tag;
 
 /// The first row is the header.
 [[nodiscard]] Html html_table(const std::vector<std::vector<std::string>>& rows);

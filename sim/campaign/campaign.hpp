@@ -3,7 +3,7 @@
 #include "sim/campaign/job_record.hpp"
 #include "sim/campaign/ledger.hpp"
 #include "sim/campaign/step_cache.hpp"
-#include "topology/bill.hpp"
+#include "topology/hall/floor.hpp"
 
 namespace racktwin::sim {
 
@@ -35,7 +35,8 @@ struct Campaign {
   Watts idle;      // At the meter, with no job, in the first hour's weather.
   Ledger ledger;
   std::vector<JobRecord> jobs;
-  std::vector<Watts> racks;  // The node racks' loads when the IT load is at its highest.
+  std::vector<Watts> racks;               // The node racks' loads when the IT load is at its highest.
+  std::vector<Kelvin> rack_temperatures;  // And their hottest GPUs then.
   Watts swing;
   Watts lowest_cap;
   Seconds held_by_site;  // Time in which the site's limit lowered the cap,

@@ -12,7 +12,7 @@
 namespace racktwin::sim {
 
 FaultSource::FaultSource(const Failures& failures, const topology::Cluster& cluster, std::uint64_t seed)
-    : wiring_(cluster.fabric->wiring()), seed_(seed) {
+    : wiring_(cluster.fabric->wiring()), of_parts_(failures.of_parts), seed_(seed) {
   const auto add = [&](FaultKind kind, std::optional<Seconds> mtbf, int parts, int in_each, Seconds length,
                        double of_a_node) {
     if (!mtbf || parts * in_each == 0) return;
@@ -75,6 +75,11 @@ void FaultSource::draw() {
 }
 
 FaultEvent FaultSource::take() {
+  if (plant_time() == next_time()) {
+    const PartFault& planned = of_parts_[plant_faults_];
+    return {planned.time, planned.length, FaultKind::plant, plant_faults_++};
+  }
+
   FaultEvent fault = drawn_;
   if (const Seconds time = recorded_time(); time < fault.time) {
     fault = recorded_[replayed_++ % recorded_.size()];

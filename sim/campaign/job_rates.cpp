@@ -104,7 +104,7 @@ double JobRates::kept_pace(int job) {
         trunk.rate = {};
     }
     damaged_.emplace(pool_).cluster.fabric =
-        std::make_shared<topology::Fabric>(std::move(wiring), pool_.cluster.design.routing, pool_.seed);
+        std::make_shared<topology::Fabric>(std::move(wiring), pool_.cluster.design.routing(), pool_.seed);
   }
   try {
     const Job sized = pool_.jobs[job].resized(core::count_of(placed.gpus));

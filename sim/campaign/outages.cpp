@@ -18,19 +18,26 @@ Outages::Outages(const Scenario& scenario, int pool, std::uint64_t seed, Schedul
       source_(scenario.failures, scenario.cluster, core::hash(seed, pool)),
       spares_(scenario.failures.spares) {}
 
-/// A leaf's nodes are sound, so no spare can stand in for them.
+/// The nodes under a leaf or a feed are sound, so no spare can stand in for them.
 void Outages::drain(int node, std::set<int>& jobs, Strike& strike) {
   const FaultEvent& fault = strike.fault;
   for (const int job : scheduler_.nodes(pool_).jobs_on(node)) jobs.insert(job);
-  const bool is_replaced = spares_ > 0 && fault.kind != FaultKind::leaf;
+  const bool is_replaced = spares_ > 0 && fault.kind != FaultKind::leaf && fault.kind != FaultKind::plant;
   strike.nodes_back[node] = is_replaced ? fault.time : fault.time + fault.length;
   is_replaced ? void(--spares_) : scheduler_.fail(pool_, node, fault.time + fault.length);
   repairs_.emplace(fault.time + fault.length,
-                   FaultEvent{fault.time, fault.length, fault.kind, is_replaced ? on_the_bench : node});
+                   FaultEvent{fault.time, fault.length, fault.kind == FaultKind::plant ? FaultKind::leaf : fault.kind,
+                              is_replaced ? on_the_bench : node});
+}
+
+void Outages::impair(const PartFault& fault, int spells, Seconds now) {
+  running_.slow_down(fault.throttled_nodes, spells, now);
+  for (const int dark : fault.dark_switches) running_.damage(true, dark, spells);
 }
 
 void Outages::repair(const FaultEvent& fault, Seconds now) {
-  if (fault.kind == FaultKind::slow) return running_.slow_down(fault.part, -1, now);
+  if (fault.kind == FaultKind::plant) return impair(scenario_.failures.of_parts[fault.part], -1, now);
+  if (fault.kind == FaultKind::slow) return running_.slow_down({{fault.part, scenario_.failures.slow->speed}}, -1, now);
   if (fault.kind == FaultKind::trunk || fault.kind == FaultKind::upper_switch)
     return running_.damage(fault.kind == FaultKind::upper_switch, fault.part, -1);
   if (fault.part != on_the_bench) return scheduler_.mend(pool_, fault.part, fault.time + fault.length);
@@ -53,14 +60,19 @@ std::optional<Outages::Strike> Outages::advance(Seconds now) {
   const FaultEvent fault = source_.take();
   Strike strike{fault};
   std::set<int> jobs;
-  if (fault.kind == FaultKind::leaf) {
+  if (fault.kind == FaultKind::plant) {
+    const PartFault& planned = scenario_.failures.of_parts[fault.part];
+    for (const int node : planned.dark_nodes) drain(node, jobs, strike);
+    impair(planned, 1, now);
+    repairs_.emplace(fault.time + fault.length, fault);
+  } else if (fault.kind == FaultKind::leaf) {
     for (int node = 0; node < scenario_.cluster.nodes; ++node) {
       if (std::ranges::count(scenario_.cluster.fabric->wiring().hosts[node].adapters, fault.part,
                              &topology::Adapter::leaf) > 0)
         drain(node, jobs, strike);
     }
   } else if (fault.kind == FaultKind::slow || fault.kind == FaultKind::trunk || fault.kind == FaultKind::upper_switch) {
-    fault.kind == FaultKind::slow ? running_.slow_down(fault.part, 1, now)
+    fault.kind == FaultKind::slow ? running_.slow_down({{fault.part, scenario_.failures.slow->speed}}, 1, now)
                                   : running_.damage(fault.kind == FaultKind::upper_switch, fault.part, 1);
     repairs_.emplace(fault.time + fault.length, fault);
   } else if (scheduler_.nodes(pool_).occupancy().is_down(fault.part)) {

@@ -38,6 +38,8 @@ class Outages {
  private:
   static constexpr int on_the_bench = -1;  // A node that a spare has replaced, and that will be a spare.
 
+  /// Throttles its nodes and takes out its switches, or with -1 ends that.
+  void impair(const PartFault& fault, int spells, Seconds now);
   void repair(const FaultEvent& fault, Seconds now);
   void drain(int node, std::set<int>& jobs, Strike& strike);
 

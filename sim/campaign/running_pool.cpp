@@ -110,8 +110,7 @@ void RunningPool::rate(Run& run, Seconds now) {
         1.0 * core::count_of(run.stopped_replicas) * pool_.jobs[run.job].work().replica_gpus() / run.progress.gpus();
     speed.healthy *= std::min(1.0, (1 - stopped) / load_of(run.job, run.progress.gpus()));
   }
-  const auto is_slow = [&](int gpu) { return slow_nodes_.contains(pool_.cluster.node_of(gpu)); };
-  if (!slow_nodes_.empty() && std::ranges::any_of(*run.gpus, is_slow)) speed.healthy *= pool_.failures.slow->speed;
+  speed.healthy *= slowest_node_of(run);
   run.progress.speed = speed;
   const double weight = run.progress.gpus() * run.progress.activity();
   if (!is_modelled(run.job)) plain_weight_ += weight - run.weight;
@@ -150,10 +149,28 @@ bool RunningPool::set_cap(std::optional<Watts> cap, Seconds now) {
   return true;
 }
 
-void RunningPool::slow_down(int node, int spells, Seconds now) {
-  if ((slow_nodes_[node] += spells) == 0) slow_nodes_.erase(node);
+double RunningPool::slowest_node_of(const Run& run) const {
+  double slowest = 1;
+  if (slow_nodes_.empty()) return slowest;
+  for (const int gpu : *run.gpus) {
+    const int node = pool_.cluster.node_of(gpu);
+    const auto spell = slow_nodes_.lower_bound({node, 0});
+    if (spell != slow_nodes_.end() && spell->first == node) slowest = std::min(slowest, spell->second);
+  }
+  return slowest;
+}
+
+void RunningPool::slow_down(const std::vector<std::pair<int, double>>& nodes, int spells, Seconds now) {
+  std::set<int> changed;
+  for (const auto& spell : nodes) {
+    changed.insert(spell.first);
+    if (spells > 0) slow_nodes_.insert(spell);
+    if (spells < 0) slow_nodes_.extract(spell);
+  }
+
+  const auto is_changed = [&](int gpu) { return changed.contains(pool_.cluster.node_of(gpu)); };
   for (const auto& [job, run] : runs_) {
-    if (std::ranges::any_of(*run->gpus, [&](int gpu) { return pool_.cluster.node_of(gpu) == node; })) touch(*run, now);
+    if (std::ranges::any_of(*run->gpus, is_changed)) touch(*run, now);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -70,7 +71,8 @@ class RunningPool {
 
   /// None while the GPUs are shut down. Returns whether that is a change.
   bool set_cap(std::optional<Watts> cap, Seconds now);
-  void slow_down(int node, int spells, Seconds now);
+  /// Begins a spell of each node at its speed, or with -1 ends it.
+  void slow_down(const std::vector<std::pair<int, double>>& nodes, int spells, Seconds now);
   void damage(bool is_switch, int part, int faults);
 
   /// Alone under the pool's own cap: the length of all its work, and what one GPU draws.
@@ -104,6 +106,7 @@ class RunningPool {
   [[nodiscard]] double speed_of(int job) const;
   [[nodiscard]] Watts draw_of(const Run& run, Watts cap);
 
+  [[nodiscard]] double slowest_node_of(const Run& run) const;
   void rate(Run& run, Seconds now);
   void share_storage();
 
@@ -114,8 +117,8 @@ class RunningPool {
   std::optional<Watts> cap_;
   std::map<Watts, Plain> plain_;
   std::unordered_map<int, Run*> runs_;
-  std::map<int, Run*> coupled_;  // Those that have a step or use shared storage.
-  std::map<int, int> slow_nodes_;
+  std::map<int, Run*> coupled_;                       // Those that have a step or use shared storage.
+  std::multiset<std::pair<int, double>> slow_nodes_;  // With the speed of each spell.
   int busy_gpus_ = 0;
   double plain_weight_ = 0;
   bool neighbours_changed_ = false;

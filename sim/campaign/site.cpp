@@ -163,18 +163,26 @@ void Site::follow_temperature(Interval& interval) {
 }
 
 void Site::measure_racks(Watts cap) {
-  const int nodes = scenario_.cluster.nodes;
-  std::vector<power::NodeLoad> racks(campaign_.bill.node_racks);
+  const topology::Floor& floor = *scenario_.floor;
+  std::vector<power::NodeLoad> loads(floor.racks.size());
+  std::vector<Watts> busiest_gpu(loads.size(), node_.gpu.power.idle);
   jobs_.each_busy_gpu(cap, [&](int gpu, Watts draw) {
-    auto& rack = racks[scenario_.cluster.node_of(gpu) / scenario_.cluster.rack_nodes()];
-    ++rack.busy_gpus;
-    rack.busy_draw += draw;
+    const int rack = floor.equipment.devices[scenario_.cluster.node_of(gpu)].rack;
+    ++loads[rack].busy_gpus;
+    loads[rack].busy_draw += draw;
+    busiest_gpu[rack] = std::max(busiest_gpu[rack], draw);
   });
+
   campaign_.racks.clear();
-  for (int first = 0; auto& rack : racks) {
-    rack.nodes = std::min(scenario_.cluster.rack_nodes(), nodes - first);
-    first += scenario_.cluster.rack_nodes();
-    campaign_.racks.push_back(power::node_power(node_, rack, built_.air_share()).total());
+  campaign_.rack_temperatures.clear();
+  for (std::size_t rack = 0; rack < loads.size(); ++rack) {
+    loads[rack].nodes = floor.racks[rack].nodes;
+    if (loads[rack].nodes == 0) continue;
+    campaign_.racks.push_back(power::node_power(node_, loads[rack], built_.air_share()).total());
+
+    power::Thermal thermal(facility_.cooling, node_.gpu.power, interval_.plant.gpu_supply);
+    thermal.heat_gpu(year, busiest_gpu[rack]);
+    campaign_.rack_temperatures.push_back(thermal.gpu());
   }
 }
 

@@ -52,6 +52,24 @@ void declare(core::Settings& settings, Nccl& nccl) {
            "A tree's pipelining cost for each level, in the interconnect's chunk times.")
       .within(0, 1000);
   settings
+      .add("chain_chunks", nccl.chain_chunks,
+           "The same for the first level with the chains inside its domains. Lone GPUs pay none.")
+      .within(0, 1000)
+      .by_default("tree_chunks");
+  settings
+      .add("sharp_efficiency", nccl.sharp_efficiency,
+           "Share of the bandwidth that reductions in the fabric's switches reach.")
+      .share();
+  settings.add("pat_efficiency", nccl.pat_efficiency, "PAT's share of the bandwidth that a ring reaches; 0 without it.")
+      .within(0, 1);
+  settings.add("pat_rank_time", nccl.pat_rank_time, "What each rank adds to its latency.");
+  settings.add("stall_chance", nccl.stall_chance, "That one node makes a chunk wait for the technology's `stall`.")
+      .within(0, 1);
+  settings
+      .add("one_channel_ranks", nccl.one_channel_ranks, "From so many ranks a remote peer gets one channel of the two.")
+      .positive()
+      .by_default("never");
+  settings
       .add("nvls_tree_efficiency", nccl.nvls_tree_efficiency,
            "Share of NVLS's bandwidth left when nodes are joined above it.")
       .share();

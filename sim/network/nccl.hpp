@@ -8,8 +8,8 @@
 
 namespace racktwin::sim {
 
-enum class Algorithm { ring, tree, nvls, nvls_tree, sharp, p2p };
-inline core::Names names(Algorithm /*unused*/) { return {"ring", "tree", "nvls", "nvls-tree", "sharp", "p2p"}; }
+enum class Algorithm { ring, tree, nvls, nvls_tree, sharp, p2p, pat };
+inline core::Names names(Algorithm /*unused*/) { return {"ring", "tree", "nvls", "nvls-tree", "sharp", "p2p", "pat"}; }
 
 enum class Protocol { ll, ll128, simple };
 inline core::Names names(Protocol /*unused*/) { return {"ll", "ll128", "simple"}; }
@@ -47,6 +47,12 @@ struct Nccl {
   double nvls_hops = 0;
   double tree_efficiency = 1;
   double tree_chunks = 0;
+  std::optional<double> chain_chunks;
+  double sharp_efficiency = 1;
+  double pat_efficiency = 0;
+  Seconds pat_rank_time;
+  double stall_chance = 0;
+  int one_channel_ranks = 100'000'000;
   double nvls_tree_efficiency = 1;
   double p2p_efficiency = 1;
   double copy_efficiency = 0;

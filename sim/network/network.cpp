@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/random.hpp"
+#include "sim/network/crowding.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -78,39 +79,44 @@ const GroupShape& Network::shape(int communicator) {
   return worst;
 }
 
+int Network::paths() const {
+  return cluster.fabric->hashes_each_flow() ? cluster.design.queue_pairs() : cluster.fabric->adaptive_paths();
+}
+
 template <class Visit>
-void Network::route(int communicator, int group, Pattern pattern, int most_flows, Visit visit) const {
+void Network::route(int communicator, int group, Pattern pattern, int most_flows, double detoured, Visit visit) const {
   const int spread = cluster.fabric->adaptive_paths();
-  const int paths = cluster.design.routing == topology::Routing::ecmp ? cluster.design.queue_pairs : spread;
+  const int split = paths();
   std::vector<int> links;
   int number = 0;
-  for (const Flow& flow : flows_of(pattern, gpus_of(communicator, group), cluster, nccl, most_flows / paths,
+  for (const Flow& flow : flows_of(pattern, gpus_of(communicator, group), cluster, nccl, most_flows / split,
                                    communicators[communicator].servers)) {
     const std::uint64_t first_path = core::hash(communicator, group, number) / spread * spread;
-    for (int path = 0; path < paths; ++path, ++number) {
+    for (int path = 0; path < split; ++path, ++number) {
+      // A stride that shares no factor with the number of paths keeps the direct ones evenly spaced.
+      const bool detours = path * 13 % split < detoured * split;
       cluster.fabric->route(flow.from, flow.to,
-                            spread > 1 ? first_path + path : core::hash(communicator, group, number), links);
-      visit(links, flow.share / paths);
+                            spread > 1 ? first_path + path : core::hash(communicator, group, number), links, detours);
+      visit(links, flow.share / split);
     }
   }
 }
 
-const Footprint& Network::footprint(int communicator, Pattern pattern) {
-  const auto [found, is_new] = footprints_.try_emplace({communicator, pattern});
-  Footprint& print = found->second;
-  if (!is_new || shape(communicator).domains == 1) return print;
+Footprint Network::measure(int communicator, Pattern pattern, double detoured) {
+  Footprint print{.detoured = detoured};
   scratch_.resize(cluster.fabric->links().size());
   scratch_flows_.resize(scratch_.size());
+  const auto add = [&](const std::vector<int>& links, double share) {
+    for (const int link : links) {
+      if (scratch_[link] == 0) print.loads.emplace_back(link, 0);
+      scratch_[link] += share;
+      ++scratch_flows_[link];
+    }
+  };
   const int groups = count_of(communicators[communicator].groups);
-  for (int group = 0; group < groups; ++group) {
-    route(communicator, group, pattern, most_routed_flows / groups, [&](const std::vector<int>& links, double share) {
-      for (const int link : links) {
-        if (scratch_[link] == 0) print.loads.emplace_back(link, 0);
-        scratch_[link] += share;
-        ++scratch_flows_[link];
-      }
-    });
-  }
+  for (int group = 0; group < groups; ++group)
+    route(communicator, group, pattern, most_routed_flows / groups, detoured, add);
+
   std::ranges::sort(print.loads);
   for (auto& [link, load] : print.loads) {
     load = std::exchange(scratch_[link], 0);
@@ -122,13 +128,51 @@ const Footprint& Network::footprint(int communicator, Pattern pattern) {
   return print;
 }
 
+double Network::crowding_of(const Footprint& print) const {
+  const std::vector<topology::Link>& links = cluster.fabric->links();
+  int cables_in_use = 0;
+  for (const auto& [link, load] : print.loads) cables_in_use += links[link].tier > 0 ? links[link].cables : 0;
+
+  std::map<std::tuple<bool, int, int>, double> known;
+  double worst = 1;
+  const int split = paths();
+  for (std::size_t i = 0; i < print.loads.size(); ++i) {
+    const auto [link, load] = print.loads[i];
+    const int flows = core::divide_up(print.flows[i], split);
+    const auto [factor, is_new] = known.try_emplace({links[link].tier > 0, links[link].cables, flows});
+    if (is_new) factor->second = crowding_on(links[link], flows, cables_in_use, cluster.design);
+    worst = std::max(worst, factor->second * (print.rate * load / capacity(link)));
+  }
+  return worst < 1 + 1e-8 ? 1 : worst;
+}
+
+/// Adaptive switches send more of the traffic round for as long as that relieves the fullest link.
+const Footprint& Network::footprint(int communicator, Pattern pattern) {
+  const auto [found, is_new] = footprints_.try_emplace({communicator, pattern});
+  Footprint& print = found->second;
+  if (!is_new || shape(communicator).domains == 1) return print;
+
+  print = measure(communicator, pattern, 0);
+  for (const double detoured : {0.25, 0.5, 0.75, 0.875}) {
+    if (!cluster.fabric->has_detours() || print.limiting_link < 0 ||
+        cluster.fabric->links()[print.limiting_link].tier == 0)
+      break;
+    Footprint other = measure(communicator, pattern, detoured);
+    if (other.rate <= print.rate) break;
+    print = std::move(other);
+  }
+  print.crowding = crowding_of(print);
+  return print;
+}
+
 const std::vector<RoutedFlow>& Network::live_flows(int communicator, int group, Pattern pattern) {
   const auto [found, is_new] = live_flows_.try_emplace({communicator, group, pattern});
   auto& flows = found->second;
   if (!is_new) return flows;
-  route(communicator, group, pattern, most_live_flows, [&](const std::vector<int>& links, double share) {
-    flows.push_back({links, share});
-  });
+  route(communicator, group, pattern, most_live_flows, footprint(communicator, pattern).detoured,
+        [&](const std::vector<int>& links, double share) {
+          flows.push_back({links, share});
+        });
   return flows;
 }
 

@@ -34,6 +34,8 @@ struct Footprint {
   std::vector<int> flows;                     // How many cross each of those links.
   int limiting_link = -1;                     // -1 where nothing crosses the fabric.
   Bandwidth rate;                             // Of the pattern, which moves in lock-step at its slowest link's pace.
+  double crowding = 1;                        // By which collisions and congestion stretch its time.
+  double detoured = 0;                        // The share of each flow that takes a path which is not shortest.
 };
 
 /// What other jobs put on a link, on average.
@@ -71,8 +73,12 @@ class Network {
   [[nodiscard]] int bridge_links(int communicator) const;
   /// Of GPUs in one pod, on the slice that the job has there.
   [[nodiscard]] topology::Reach torus_reach(const std::vector<int>& gpus);
+  /// The paths that each flow is split over.
+  [[nodiscard]] int paths() const;
   template <class Visit>
-  void route(int communicator, int group, Pattern pattern, int most_flows, Visit visit) const;
+  void route(int communicator, int group, Pattern pattern, int most_flows, double detoured, Visit visit) const;
+  [[nodiscard]] Footprint measure(int communicator, Pattern pattern, double detoured);
+  [[nodiscard]] double crowding_of(const Footprint& print) const;
 
   const std::vector<int>& gpu_of_rank_;
   const Background& background_;

@@ -34,6 +34,11 @@ class Tuner {
       plans.push_back(ring(protocol));
       if (op == Collective::all_reduce) plans.push_back(tree(protocol));
     }
+    if (op == Collective::all_gather || op == Collective::reduce_scatter) {
+      const bool has_nic_each = network_.cluster.node.nics >= network_.cluster.node.gpus;
+      if (remote() && shape_.local_ranks == 1 && nccl_.pat_efficiency > 0) plans.push_back(pat());
+      if (remote() && network_.cluster.design.sharp && has_nic_each) plans.push_back(sharp());
+    }
     if (op != Collective::all_reduce) return plans;
     if (has_nvls()) plans.push_back(nvls());
     if (remote() && network_.cluster.design.sharp) plans.push_back(sharp());
@@ -49,9 +54,28 @@ class Tuner {
            shape_.local_ranks > 2;
   }
 
-  [[nodiscard]] Seconds network_hop() const {
-    const auto& cluster = network_.cluster;
-    return cluster.design.technology.latency + shape_.switch_hops * cluster.switch_model().latency;
+  [[nodiscard]] const topology::Technology& technology() const { return network_.cluster.design.technology; }
+
+  /// For a `message` of this size on the wire.
+  [[nodiscard]] Seconds network_hop(Bytes message = {}) const {
+    const Seconds waiting = message >= technology().eager_limit ? technology().rendezvous : Seconds{};
+    return technology().latency + network_.cluster.switching_latency(shape_.switch_hops) + waiting;
+  }
+
+  /// What each stage of a pipeline pays on the fabric. A tree has few chunks in flight, so a large message's also wait
+  /// for their receivers, and for any one of the nodes that stalls.
+  [[nodiscard]] Seconds network_chunk(Pattern pattern) const {
+    if (!remote()) return {};
+    if (pattern != Pattern::tree || exchange_.size < technology().eager_limit) return nccl_.network_chunk;
+    const double any_stalls = 1 - std::pow(1 - nccl_.stall_chance, shape_.domains);
+    return nccl_.network_chunk + technology().rendezvous + any_stalls * technology().stall;
+  }
+
+  /// Two lone GPUs have no pipeline to fill.
+  [[nodiscard]] double tree_stages() const {
+    if (!remote()) return 0;
+    const double first = shape_.local_ranks > 1 ? nccl_.chain_chunks.value_or(nccl_.tree_chunks) : 0;
+    return first + nccl_.tree_chunks * (tree_levels() - 1);
   }
 
   [[nodiscard]] Bandwidth torus_link() const { return links_.bandwidth * links_.efficiency / links_.links; }
@@ -84,13 +108,14 @@ class Tuner {
     plan.communicator = communicator_;
     if (const Footprint& print = network_.footprint(communicator_, plan.pattern); print.limiting_link >= 0) {
       plan.pattern_bytes = pattern_bytes / nccl_.traits(plan.protocol).payload;
-      plan.fabric = plan.pattern_bytes / print.rate;
+      plan.fabric = plan.pattern_bytes / print.rate * print.crowding;
+      plan.link_time = print.crowding;
     }
     if (nccl_.copy_efficiency > 0 && bus_factor(exchange_.op, shape_.ranks) < 1) {
       plan.local +=
           exchange_.size / shape_.ranks / (network_.cluster.node.gpu.memory_bandwidth * nccl_.copy_efficiency);
     }
-    const Seconds chunk = chunks * (links_.chunk + (remote() ? nccl_.network_chunk : Seconds{}));
+    const Seconds chunk = chunks * (links_.chunk + network_chunk(plan.pattern));
     plan.latency += links_.launch * nccl_.traits(plan.protocol).launch +
                     Seconds(2 * std::sqrt(std::max(plan.local, plan.fabric).value() * chunk.value()));
     return plan;
@@ -99,8 +124,9 @@ class Tuner {
   [[nodiscard]] Plan ring(Protocol protocol) const {
     const ProtocolTraits& traits = nccl_.traits(protocol);
     const int laps = exchange_.op == Collective::all_reduce ? 2 : 1;
-    const Seconds lap = (shape_.ranks - shape_.domains) * links_.hop * traits.ring_hop +
-                        (shape_.domains - 1) * (network_hop() + traits.ring_network);
+    const Seconds lap =
+        (shape_.ranks - shape_.domains) * links_.hop * traits.ring_hop +
+        (shape_.domains - 1) * (network_hop(exchange_.size / shape_.ranks / traits.payload) + traits.ring_network);
     const Bytes on_each_edge = exchange_.size * bus_factor(exchange_.op, shape_.ranks);
     return finished({.algorithm = Algorithm::ring,
                      .protocol = protocol,
@@ -112,35 +138,45 @@ class Tuner {
   /// Inside a domain a tree is a chain, whose links carry the data up and then down.
   [[nodiscard]] Plan tree(Protocol protocol) const {
     const ProtocolTraits& traits = nccl_.traits(protocol);
-    const Seconds climb =
-        (shape_.local_ranks - 1) * links_.hop * traits.tree_hop + tree_levels() * (network_hop() + traits.tree_network);
+    const Seconds climb = (shape_.local_ranks - 1) * links_.hop * traits.tree_hop +
+                          tree_levels() * (network_hop(exchange_.size / traits.payload) + traits.tree_network);
     const Bytes size = exchange_.size / nccl_.tree_efficiency;
     return finished({.algorithm = Algorithm::tree,
                      .protocol = protocol,
                      .pattern = Pattern::tree,
                      .latency = 2 * climb,
                      .local = on_local_links(2 * size, protocol)},
-                    size, nccl_.tree_chunks * (protocol == Protocol::ll ? 0 : tree_levels()));
+                    size, protocol == Protocol::ll ? 0 : tree_stages());
   }
 
   [[nodiscard]] Plan nvls() const {
-    const Seconds climb = tree_levels() * (network_hop() + nccl_.simple.tree_network);
+    const Seconds climb = tree_levels() * (network_hop(exchange_.size) + nccl_.simple.tree_network);
     return finished({.algorithm = remote() ? Algorithm::nvls_tree : Algorithm::nvls,
                      .pattern = Pattern::tree,
                      .latency = nccl_.nvls_hops * links_.hop + 2 * climb,
                      .local = in_nvswitch()},
-                    exchange_.size / nccl_.tree_efficiency, std::max(1.0, nccl_.tree_chunks * tree_levels()));
+                    exchange_.size / nccl_.tree_efficiency, std::max(1.0, tree_stages()));
   }
 
   /// Each NIC sends its part once and gets the sum back, and each switch passes one stream up: a ring's load for one
-  /// lap.
+  /// lap. A gather or a scatter moves as much through a NIC as a ring does, and saves only its hops.
   [[nodiscard]] Plan sharp() const {
+    const bool reduces_all = exchange_.op == Collective::all_reduce;
     const Seconds local =
-        has_nvls() ? in_nvswitch()
-                   : on_local_links(exchange_.size * bus_factor(exchange_.op, shape_.local_ranks), Protocol::simple);
+        has_nvls() && reduces_all
+            ? in_nvswitch()
+            : on_local_links(exchange_.size * bus_factor(exchange_.op, shape_.local_ranks), Protocol::simple);
     const Seconds latency =
         (shape_.local_ranks > 1 ? nccl_.nvls_hops : 0) * links_.hop + network_hop() + nccl_.simple.tree_network;
-    return finished({.algorithm = Algorithm::sharp, .latency = latency, .local = local}, exchange_.size, 1);
+    return finished({.algorithm = Algorithm::sharp, .latency = latency, .local = local / nccl_.sharp_efficiency},
+                    exchange_.size / nccl_.sharp_efficiency, 1);
+  }
+
+  /// Parallel aggregated trees (Jeaugey 2025) take a logarithmic number of hops, and send most bytes to neighbours.
+  [[nodiscard]] Plan pat() const {
+    const Seconds hops = std::ceil(std::log2(shape_.domains)) * network_hop(exchange_.size / shape_.ranks);
+    return finished({.algorithm = Algorithm::pat, .latency = hops + shape_.ranks * nccl_.pat_rank_time},
+                    exchange_.size * bus_factor(exchange_.op, shape_.ranks) / nccl_.pat_efficiency, 1);
   }
 
   [[nodiscard]] Plan all_to_all() const {
@@ -159,7 +195,7 @@ class Tuner {
                         (nccl_.pxn ? shape_.local_ranks : shape_.ranks);
     const Bytes leaving = exchange_.size * distinct(shape_.domains) * (1 - 1.0 / shape_.domains);
     const double messages = tokens.message > Bytes{} ? leaving / tokens.message : 0;
-    const Seconds posting = messages * network_.cluster.design.technology.message_time;
+    const Seconds posting = messages * technology().message_time;
     const Seconds latency =
         local_peers * links_.hop / 2 + (remote() ? network_hop() + remote_peers * nccl_.peer_time : Seconds{});
     return finished({.algorithm = Algorithm::p2p,
@@ -170,7 +206,8 @@ class Tuner {
   }
 
   [[nodiscard]] Plan send() const {
-    const Seconds to_remote_peer = remote() ? exchange_.size / nccl_.peer_bandwidth : Seconds{};
+    const Bandwidth channels = nccl_.peer_bandwidth / (shape_.ranks >= nccl_.one_channel_ranks ? 2 : 1);
+    const Seconds to_remote_peer = remote() ? exchange_.size / channels : Seconds{};
     return finished({.algorithm = Algorithm::p2p,
                      .pattern = exchange_.op == Collective::send ? Pattern::pair : Pattern::shift,
                      .latency = remote() ? network_hop() + nccl_.simple.ring_network : links_.hop,
@@ -243,7 +280,7 @@ Plan plan_collective(const workloads::Exchange& exchange, int communicator, Netw
       continue;
     const double factor = correction.at(exchange.size);
     for (Seconds* part : {&best.latency, &best.local, &best.fabric}) *part *= factor;
-    best.link_time = factor;
+    best.link_time *= factor;
   }
 
   // The expected slowest of n exponentially spread links is behind by the spread times about ln n.

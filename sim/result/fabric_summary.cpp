@@ -70,6 +70,10 @@ std::vector<topology::BillLine> bill_lines(const AsBuilt& built) {
 Json summarise_fabric(const topology::Cluster& cluster, const AsBuilt& built) {
   const topology::Bill& bill = built.bill();
   const auto& wiring = cluster.fabric->wiring();
+  const int copies = cluster.design.nic_ports;
+  std::vector<int> by_tier = wiring.switches_by_tier();
+  for (int& count : by_tier) count *= copies;
+
   Json lines = Json::array();
   for (const auto& line : bill_lines(built)) {
     lines.push_back({{"network", line.network},
@@ -80,13 +84,13 @@ Json summarise_fabric(const topology::Cluster& cluster, const AsBuilt& built) {
   }
   return {{"technology", cluster.design.technology.name},
           {"switch", cluster.switch_model().name},
-          {"routing", core::name_of(cluster.design.routing)},
+          {"routing", core::name_of(cluster.design.routing())},
           {"tiers", cluster.fabric->tiers()},
-          {"switches", wiring.switches.size()},
-          {"switches_by_tier", wiring.switches_by_tier()},
+          {"switches", copies * wiring.switches.size()},
+          {"switches_by_tier", by_tier},
           {"cables", bill.cables},
-          {"node_cables", wiring.adapter_count()},
-          {"switch_cables", wiring.trunks.size()},
+          {"node_cables", copies * wiring.adapter_count()},
+          {"switch_cables", copies * wiring.trunks.size()},
           {"optics", bill.optics},
           {"bisection_bytes_per_s", cluster.fabric->bisection(cluster.nodes).value()},
           {"node_racks", bill.node_racks},

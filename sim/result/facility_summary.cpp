@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "core/spoken.hpp"
+#include "sim/scenario/housing.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -96,7 +97,7 @@ std::vector<std::string> plant_shortfalls(const Scenario& scenario, const AsBuil
   const topology::Node& node = scenario.cluster.node;
   const Watts rack = built.most_rack_power(scenario.power_cap());
 
-  std::vector<std::string> found;
+  std::vector<std::string> found = overfull_racks(scenario);
   if (node.liquid_cooled && plant.liquid_share == 0 && !plant.pue) {
     found.push_back(
         fmt::format("{} needs liquid, and {} cooling has none; choose direct-liquid", node.name, plant.name));

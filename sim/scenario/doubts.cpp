@@ -68,8 +68,9 @@ class Review {
         has_fabric && node.slot_bandwidth() < cluster.link_rate() * 0.999, "cluster.node.nic_bandwidth",
         fmt::format("the NIC's slot carries {:g} Gb/s, and holds it to that; set cluster.node.nic_slot if it is faster",
                     node.slot_bandwidth() / gigabit_per_second));
-    doubts_.add(design.queue_pairs > 1 && design.routing != topology::Routing::ecmp, "fabric.queue_pairs",
-                "does nothing without routing: ecmp");
+    const bool hashes = design.routing() == topology::Routing::ecmp || design.routing() == topology::Routing::hashed;
+    doubts_.add(design.stated_queue_pairs > 1 && !hashes, "fabric.queue_pairs",
+                "does nothing without routing: ecmp or hashed");
     doubts_.add(design.sharp && node.interconnect.kind == topology::InterconnectKind::torus, "fabric.sharp",
                 "does nothing on a torus, which reduces on its own links");
     doubts_.add(design.sharp && !has_fabric && node.interconnect.kind != topology::InterconnectKind::torus,
@@ -78,12 +79,12 @@ class Review {
     const std::string beside_import = "does nothing beside `import`, whose file says what is plugged into what";
     const bool is_imported = !design.import.absolute.empty();
     const bool thins = std::ranges::any_of(design.oversubscription, [](double ratio) { return ratio != 1; });
-    doubts_.add(is_imported && design.rail_optimized != usual.rail_optimized, "fabric.rail_optimized",
-                "only chooses copper for the nodes' cables beside `import`, whose file says what is plugged into what");
-    doubts_.add(is_imported && design.shape != usual.shape, "fabric.shape", beside_import);
-    doubts_.add(!is_imported && !cluster.fabric->wiring().is_fat_tree, "fabric.shape",
-                "flows take only the shortest paths, so traffic that real switches would send round a full link is "
-                "predicted too slow");
+    doubts_.add(is_imported && design.rail_optimized != usual.rail_optimized, "fabric.rail_optimized", beside_import);
+    doubts_.add(is_imported && design.stated_shape, "fabric.shape", beside_import);
+    doubts_.add(!design.upper_switches.empty() && cluster.fabric->tiers() < 2, "fabric.upper_switches",
+                "does nothing in a fabric of one tier");
+    doubts_.add(design.shape() == topology::FabricShape::rail_only && design.planes != usual.planes, "fabric.planes",
+                "does nothing in a rail-only fabric, where each rail is a plane");
     doubts_.add(is_imported && design.planes != usual.planes, "fabric.planes", beside_import);
     doubts_.add(is_imported && thins && cluster.fabric->wiring().has_recorded_rates, "fabric.oversubscription",
                 beside_import);

@@ -61,10 +61,12 @@ std::vector<core::Conflict> add_annex(Scenario& scenario, int index, const Annex
 
 Scenario resolve_pool(const core::Node& main, bool has_default_plant, const PoolSection& section, core::Node& written) {
   core::Node document{.kind = core::Node::Kind::map, .where = written.where};
-  for (const char* key :
-       {"seed", "fidelity", "exchange_rates", "collectives", "facility", "economics", "failures", "storage", "wan"}) {
+  for (const char* key : {"seed", "fidelity", "exchange_rates", "collectives", "facility", "hall", "economics",
+                          "failures", "storage", "wan"}) {
     if (const core::Node* inherited = main.find(key)) document.put(key, *inherited);
   }
+  if (core::Node* hall = document.find("hall")) hall->erase("rack_table");
+  if (core::Node* facility = document.find("facility")) facility->erase("outages");
   // A plant that was chosen for the main cluster's nodes may not suit these.
   if (has_default_plant) document.find("facility")->erase("cooling");
   for (const core::Node& own : written.children) {

@@ -14,6 +14,7 @@
 #include "core/spoken.hpp"
 #include "core/text.hpp"
 #include "sim/scenario/doubts.hpp"
+#include "sim/scenario/housing.hpp"
 #include "sim/scenario/operations_check.hpp"
 #include "sim/scenario/pools.hpp"
 #include "sim/scenario/profile.hpp"
@@ -62,6 +63,7 @@ class Resolver {
     scenario_.failures.spares = failures.stated_spares
                                     ? *failures.stated_spares
                                     : enough_spares(nodes_down(failures, scenario_.cluster), scenario_.cluster.nodes);
+    house();
     for (Scenario& pool : scenario_.pools) pool.start = scenario_.start_time();
     set_speeds(scenario_);
     note_defaults(as_written_, document_);
@@ -69,6 +71,7 @@ class Resolver {
     scenario_.rates = reader_.rates;
     scenario_.resolved = std::move(document_);
     for (const auto& [key, message] : doubts(scenario_)) warn(key, message);
+    for (const auto& hidden : schedule_outages(scenario_)) warn("facility.outages", hidden);
     take_pool_warnings();
     spread_federated_jobs(scenario_);
     add_annexes(scenario_);
@@ -122,7 +125,9 @@ class Resolver {
         throw core::ValueError("`hosts` chooses among imported hosts; add `import` or remove it");
       topology::Cluster whole = cluster;
       whole.nodes = scenario_.written_cluster.wired_for.value_or(cluster.nodes);
-      if (whole.nodes != cluster.nodes && cluster.design.shape != topology::FabricShape::fat_tree)
+      if (whole.nodes != cluster.nodes && !whole.design.stated_shape)
+        whole.design.stated_shape = topology::FabricShape::fat_tree;
+      if (whole.nodes != cluster.nodes && whole.design.shape() != topology::FabricShape::fat_tree)
         throw core::ValueError("only a fat tree can be wired for more nodes; remove cluster.wired_for");
       if (whole.nodes < cluster.nodes)
         throw core::ValueError("cluster.wired_for is below cluster.nodes; raise it or remove it");
@@ -158,6 +163,13 @@ class Resolver {
     if (cluster.node.nics % design.planes != 0)
       refuse("fabric.planes",
              fmt::format("{} does not divide a node's {} NICs; give a divisor", design.planes, cluster.node.nics));
+    for (std::size_t tier = 0; tier < design.upper_switches.size(); ++tier) {
+      if (design.upper_switches[tier].port_bandwidth.value_or(cluster.cable_rate()) < cluster.cable_rate())
+        refuse(fmt::format("fabric.upper_switches.{}", tier),
+               "its ports are slower than the leaves' cables; choose a faster one, or give fabric.breakout");
+    }
+    if (design.nic_ports > 1 && !design.import.absolute.empty())
+      refuse("fabric.nic_ports", "an imported fabric lists each port itself; remove it");
     if (design.sharp && !design.technology.has_sharp)
       refuse("fabric.sharp", design.technology.name + " switches cannot reduce; use infiniband or set it to false");
     attempt(design.import.absolute.empty() ? "fabric" : "fabric.import", [&] {
@@ -165,7 +177,7 @@ class Resolver {
       wiring.slot = cluster.node.slot_bandwidth();
       for (std::size_t i = 0; i < design.faults.size(); ++i)
         attempt(fmt::format("fabric.faults.{}", i), [&] { topology::apply(design.faults[i], wiring); });
-      cluster.fabric = std::make_shared<topology::Fabric>(std::move(wiring), design.routing, scenario_.seed);
+      cluster.fabric = std::make_shared<topology::Fabric>(std::move(wiring), design.routing(), scenario_.seed);
     });
   }
 
@@ -204,7 +216,7 @@ class Resolver {
     if (scenario_.written_pools.size() > most_pools)
       return refuse("pools", fmt::format("the limit is {}; list fewer", most_pools));
     for (const char* inherited :
-         {"collectives", "facility", "economics", "failures", "storage", "wan", "exchange_rates"}) {
+         {"collectives", "facility", "hall", "economics", "failures", "storage", "wan", "exchange_rates"}) {
       if (!reader_.clean(inherited)) return;
     }
     const bool has_default_plant = was_left_to_default(as_written_, document_, "facility.cooling");
@@ -236,6 +248,13 @@ class Resolver {
     attempt("scheduler.job_log", [&] {
       for (const auto& assumption : load_job_log(scenario_)) warn("scheduler.job_log", assumption);
     });
+  }
+
+  void house() {
+    power::apply_redundancy(scenario_.facility);
+    if (const auto thinned = thin_racks(scenario_)) warn("cluster.node.per_rack", *thinned);
+    attempt("hall", [&] { scenario_.floor = std::make_shared<topology::Floor>(floor_of(scenario_)); });
+    reader_.throw_if_faulty();
   }
 
   void load_series() {

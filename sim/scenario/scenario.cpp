@@ -91,6 +91,9 @@ void declare(core::Settings& settings, Scenario& scenario) {
       .by_default("nccl");
   settings.add("facility", scenario.facility, "Cooling, weather and the grid.")
       .prepared_by([&scenario](core::Node& node) { power::default_plant(node, scenario.written_cluster.node); });
+  settings.add("hall", scenario.hall, "Racks, rows, cables and what else stands on the floor.")
+      .from_catalog("halls")
+      .by_default("typical");
   settings.add("economics", scenario.economics, "How purchases are spread over time.")
       .from_catalog("economics")
       .by_default("typical");

@@ -12,6 +12,7 @@
 #include "sim/sections/known_lengths.hpp"
 #include "sim/sections/operations.hpp"
 #include "sim/step/step.hpp"
+#include "topology/hall/floor.hpp"
 #include "topology/hardware/storage.hpp"
 
 namespace racktwin::sim {
@@ -38,6 +39,8 @@ struct Scenario {
   topology::Cluster cluster;
   Nccl collectives;
   power::Facility facility;
+  topology::HallDesign hall;
+  std::shared_ptr<const topology::Floor> floor;
   power::Economics economics;
   std::vector<Job> jobs;
   SchedulerRules scheduler;

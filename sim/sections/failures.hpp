@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "core/quantity.hpp"
 #include "core/settings/settings.hpp"
@@ -23,6 +25,15 @@ struct SpotMarket {
   Seconds replacement{600};
 };
 
+/// What an outage in the power chain or in a cooling loop does.
+struct PartFault {
+  Seconds time;
+  Seconds length;
+  std::vector<int> dark_nodes;                          // Or cut off, with their leaf.
+  std::vector<int> dark_switches;                       // Above the leaves.
+  std::vector<std::pair<int, double>> throttled_nodes;  // With their speeds.
+};
+
 /// The `failures` section. Faults that it gives a rate or a trace for are drawn as events. Where it gives none for the
 /// nodes, modelled jobs pay the expected cost of the node's own rates.
 struct Failures {
@@ -41,6 +52,7 @@ struct Failures {
   // Set when the scenario is resolved.
   std::shared_ptr<const workloads::FaultTrace> recorded;
   int spares = 0;
+  std::vector<PartFault> of_parts;  // In order of time.
 
   [[nodiscard]] bool draws_faults() const { return draws_node_faults() || link_mtbf || switch_mtbf || slow || spot; }
   [[nodiscard]] bool draws_node_faults() const { return node_mtbf || gpu_mtbf || recorded; }

@@ -48,7 +48,6 @@ TEST_CASE("a training runs on a dragonfly, whose bill and hot links are its own"
   CHECK(at(dragonfly, "fabric.switches") == 1024.0 / 16);
   CHECK(at(dragonfly, "jobs.0.step_time_s") == near(at(tree, "jobs.0.step_time_s"), 0.05));
   CHECK(dragonfly["fabric"]["hot_links"][1]["tier"] == "leaf-leaf");
-  CHECK_SAYS(dragonfly["warnings"].dump(), "only the shortest paths");
   CHECK_SAYS(refusal(example(), {"fabric.shape=dragonfly", "cluster.wired_for=256"}), "only a fat tree");
   CHECK_SAYS(refusal(ideal, {"fabric.shape=dragonfly", "fabric.switch.radix=4", "cluster.nodes=100"}), "cannot join");
 }

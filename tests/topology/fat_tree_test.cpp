@@ -3,7 +3,6 @@
 #include <set>
 
 #include "testing.hpp"
-#include "topology/bill.hpp"
 #include "topology/export.hpp"
 
 namespace racktwin::testing {
@@ -49,7 +48,8 @@ TEST_CASE("switch and cable counts equal NVIDIA's SuperPOD designs") {
                                                                           {2048, {512, 512, 256}, 32768}}) {
     const auto cluster = cluster_of(nodes);
     CHECK(cluster.fabric->wiring().switches_by_tier() == switches);
-    CHECK(topology::bill_of_materials(cluster).cables == 8 * nodes + switch_cables);
+    CHECK(std::ssize(cluster.fabric->wiring().trunks) + cluster.fabric->wiring().adapter_count() ==
+          8 * nodes + switch_cables);
   }
   CHECK(tiers_of(100, {"cluster.node=dgx-a100"}) == std::vector{40, 20});
   // These two published designs have more spines than their ports need: 16 and 80.
@@ -146,24 +146,13 @@ TEST_CASE("routes avoid dead switches and a partition is a clear error") {
 TEST_CASE("the exported graphs have the summary's switches and cables") {
   const auto cluster = cluster_of(40, {"fabric.oversubscription=2"});
   const auto& wiring = cluster.fabric->wiring();
-  const int cables = topology::bill_of_materials(cluster).cables;
+  const int cables = wiring.adapter_count() + static_cast<int>(wiring.trunks.size());
   using topology::ExportFormat;
   CHECK(occurrences(export_wiring(wiring, ExportFormat::graphml), "<edge ") == cables);
   CHECK(occurrences(export_wiring(wiring, ExportFormat::graphml), "<node ") == 40 + std::ssize(wiring.switches));
   CHECK(occurrences(export_wiring(wiring, ExportFormat::dot), "--") == cables);
   CHECK(occurrences(export_wiring(wiring, ExportFormat::cables), "\n") == cables + 1);
   CHECK_SAYS(export_wiring(wiring, ExportFormat::slurm), "SwitchName=leaf-0 Nodes=node-[0-39]\n");
-}
-
-TEST_CASE("the bill prices each line and keeps the side networks apart") {
-  const auto bill = topology::bill_of_materials(
-      cluster_of(32, {"fabric.switch={preset: qm9700, price: 1000 USD, optic_price: 10 USD, cable_price: 1 USD}"}));
-  std::map<std::string, double> price;
-  for (const auto& line : bill.lines) price[line.network] += line.price.value();
-  CHECK(price["compute"] == 12 * 1000 + 1024 * 10 + 512);
-  CHECK(price["storage"] == 1000 + 128 * 10 + 64);
-  CHECK(price["management"] > 0);
-  CHECK(bill.node_racks == 8);
 }
 
 }  // namespace racktwin::testing

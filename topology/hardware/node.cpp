@@ -110,6 +110,8 @@ void declare(core::Settings& settings, Node& node) {
   settings.add("topo", node.topo, "Output of `nvidia-smi topo -m`. It sets gpus, nics and the interconnect.");
   settings.add("storage_nics", node.storage_nics, "Ports on the storage network.").within(0, 16);
   settings.add("per_rack", node.per_rack, "Nodes in a rack.").within(1, 256);
+  settings.add("rack_units", node.rack_units, "Its height; 0 if it comes in its maker's own cabinet.").within(0, 60);
+  settings.add("weight", node.weight, "With its share of a rack's own switches and power shelves.");
   settings.add("liquid_cooled", node.liquid_cooled, "It has cold plates, and cannot run on air alone.");
   settings.add("host", node.host, "Everything in the node but its GPUs.");
 }

@@ -62,6 +62,8 @@ struct Node {
   core::Path topo;
   int storage_nics = 2;
   int per_rack = 4;
+  int rack_units = 0;
+  Kilograms weight;
   Host host;
 
   [[nodiscard]] Bandwidth slot_bandwidth() const { return nic_slot.value_or(pcie_bandwidth); }

@@ -69,8 +69,10 @@ Fabric::Fabric(Wiring wiring, Routing routing, std::uint64_t seed)
       links_(links_of_cables(wiring_)),
       cuts_(wiring_, graph_, links_) {
   if (!has_even_tiers(wiring_)) survey_graph();
-  if (routing != Routing::adaptive) {
-    router_ = &single_path_.emplace(wiring_, graph_, trunk_links(), routing, seed);
+  hashes_each_flow_ = routing == Routing::ecmp || (routing == Routing::hashed && spread_);
+  has_detours_ = routing == Routing::adaptive && wiring_.allows_detours && spread_;
+  if (hashes_each_flow_ || routing == Routing::d_mod_k) {
+    router_ = &single_path_.emplace(wiring_, graph_, trunk_links(), hashes_each_flow_ ? Routing::ecmp : routing, seed);
   } else if (spread_) {
     router_ = &*spread_;
   }
@@ -90,7 +92,7 @@ void Fabric::survey_graph() {
   });
 
   const double tolerated = std::max(congestion_tolerance * cuts_.congestion(attached, island_), binding_congestion);
-  if (!has_narrow_pair && survey_.congestion <= tolerated) spread_.reset();
+  if (!wiring_.allows_detours && !has_narrow_pair && survey_.congestion <= tolerated) spread_.reset();
 }
 
 std::pair<Port, Port> Fabric::live_ports(Port from, Port to, std::uint64_t flow) const {
@@ -118,14 +120,21 @@ std::pair<Port, Port> Fabric::live_ports(Port from, Port to, std::uint64_t flow)
                     wiring_.hosts[from.node].name, wiring_.hosts[to.node].name)}});
 }
 
-void Fabric::route(Port from, Port to, std::uint64_t flow, std::vector<int>& path) const {
+void Fabric::route(Port from, Port to, std::uint64_t flow, std::vector<int>& path, bool detour) const {
   std::tie(from, to) = live_ports(from, to, flow);
-  const Connection connection{.from_adapter = first_adapter_[from.node] + from.rail,
-                              .to_adapter = first_adapter_[to.node] + to.rail,
-                              .from_leaf = adapter(from).leaf,
-                              .to_leaf = adapter(to).leaf,
-                              .flow = flow};
+  Connection connection{.from_adapter = first_adapter_[from.node] + from.rail,
+                        .to_adapter = first_adapter_[to.node] + to.rail,
+                        .from_leaf = adapter(from).leaf,
+                        .to_leaf = adapter(to).leaf,
+                        .flow = flow};
   path.assign(1, 2 * connection.from_adapter);
+  if (detour && connection.from_leaf != connection.to_leaf) {
+    const int via = adapter({static_cast<int>(core::hash(flow, from.node) % wiring_.hosts.size()), from.rail}).leaf;
+    if (island_[via] == island_[connection.from_leaf]) {
+      router_->add_links({.from_leaf = connection.from_leaf, .to_leaf = via, .flow = flow}, path);
+      connection.from_leaf = via;
+    }
+  }
   router_->add_links(connection, path);
   path.push_back(2 * connection.to_adapter + 1);
 }
@@ -192,7 +201,7 @@ std::string Fabric::link_name(int link) const {
 
 std::string Fabric::tier_of(int link) const {
   const int tier = links_[link].tier;
-  return (tier == 0 ? "node" : tier_name(tier - 1)) + "-" + tier_name(tiers_ == 1 ? 0 : tier);
+  return (tier == 0 ? "node" : tier_name(tier - 1)) + "-" + tier_name(std::min(tier, tiers_ - 1));
 }
 
 }  // namespace racktwin::topology

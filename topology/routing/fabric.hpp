@@ -34,7 +34,11 @@ class Fabric {
 
   /// Replaces `path` by the links from one NIC to another. Where a NIC is dead or cut off, its node's other NICs stand
   /// in. `flow` tells connections apart under ECMP. Nodes that nothing joins are an InputError.
-  void route(Port from, Port to, std::uint64_t flow, std::vector<int>& path) const;
+  void route(Port from, Port to, std::uint64_t flow, std::vector<int>& path, bool detour = false) const;
+  /// Whether a flow can take a `detour`: by way of a leaf that its number chooses, as in Valiant's routing.
+  [[nodiscard]] bool has_detours() const { return has_detours_; }
+  /// Whether each flow keeps to the one path that a hash gives it.
+  [[nodiscard]] bool hashes_each_flow() const { return hashes_each_flow_; }
 
   /// As Router::paths.
   [[nodiscard]] int adaptive_paths() const { return router_->paths(); }
@@ -63,6 +67,8 @@ class Fabric {
   PathSpread::Survey survey_;
   std::optional<SinglePath> single_path_;
   const Router* router_ = &cuts_;
+  bool has_detours_ = false;
+  bool hashes_each_flow_ = false;
 };
 
 }  // namespace racktwin::topology

@@ -15,13 +15,15 @@ TierCuts::TierCuts(const Wiring& wiring, const SwitchGraph& graph, std::vector<L
   for (int tier = 0; tier < cuts; ++tier) {
     const auto& [part_of, first] =
         cuts_.emplace_back(Cut{tier == 0 ? core::sequence(switches) : graph.components(tier), core::count_of(links)});
-    links.insert(links.end(), 2 * part_of.size(), {Bandwidth{}, tier + 1});
+    links.insert(links.end(), 2 * part_of.size(), {Bandwidth{}, tier + 1, 0});
 
     for (const Trunk& trunk : wiring.trunks) {
       if (part_of[trunk.lower] == part_of[trunk.upper]) continue;
       for (const int part : {part_of[trunk.lower], part_of[trunk.upper]}) {
-        links[first + 2 * part].capacity += trunk.rate;
-        links[first + 2 * part + 1].capacity += trunk.rate;
+        for (const int link : {first + 2 * part, first + 2 * part + 1}) {
+          links[link].capacity += trunk.rate;
+          links[link].cables += trunk.rate > Bandwidth{} ? 1 : 0;
+        }
       }
     }
   }

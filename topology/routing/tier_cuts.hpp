@@ -12,6 +12,7 @@ namespace racktwin::topology {
 struct Link {
   Bandwidth capacity;
   int tier = 0;  // 0 joins a node to its leaf, 1 leaves to spines, and so on.
+  int cables = 1;
 };
 
 /// The fat tree's fast path for adaptive routing: all the cables that leave a leaf or a pod act as one link.

@@ -9,4 +9,8 @@ namespace racktwin::topology {
 /// joined, and every pair of groups. Throws ValueError if the nodes need more groups than can be.
 [[nodiscard]] Wiring build_dragonfly(const TreeSize& size, const FabricDesign& design);
 
+/// Dragonfly+ (Shpiner et al. 2017). A group is a two-tier tree, and half of its spines' ports, over the
+/// oversubscription, go to other groups.
+[[nodiscard]] Wiring build_dragonfly_plus(const TreeSize& size, const FabricDesign& design);
+
 }  // namespace racktwin::topology

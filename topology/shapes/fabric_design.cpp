@@ -29,6 +29,7 @@ void declare(core::Settings& settings, SwitchModel& model) {
       .by_default("the NIC's");
   settings.add("latency", model.latency, "From port to port.");
   settings.add("rack_units", model.rack_units, "Height.").within(1, 42);
+  settings.add("ports_a_module", model.ports_a_module, "2 where it takes twin-port optics.").within(1, 8);
   settings.add("power", model.power, "Typical draw without optics.");
   settings.add("optic_power", model.optic_power, "One end of an optical link.");
   settings.add("price", model.price, "One switch.");
@@ -54,6 +55,24 @@ void declare(core::Settings& settings, Technology& technology) {
   settings.add(
       "message_time", technology.message_time,
       "Least time for each token that a GPU sends by itself, as DeepEP does. It is long where a CPU must post it.");
+  settings.add("eager_limit", technology.eager_limit, "A larger message waits for its receiver before it is sent.")
+      .by_default("none");
+  settings.add("rendezvous", technology.rendezvous, "What that adds to each hop.");
+  settings.add("stall", technology.stall,
+               "For which a node now and then holds up such a message, and with it a whole collective.");
+  settings.add("shape", technology.shape, "Its usual one.");
+  settings.add("routing", technology.routing, "Likewise.");
+  settings.add("queue_pairs", technology.queue_pairs, "Likewise.").within(1, 1024);
+  settings
+      .add("balance", technology.balance,
+           "Under adaptive routing, the mean load of parallel cables over the fullest one's.")
+      .share();
+  settings
+      .add("congested_efficiency", technology.congested_efficiency,
+           "Share of a link's rate that its congestion control keeps where many flows meet.")
+      .share();
+  settings.add("has_manager", technology.has_manager,
+               "Whether a fabric of several switches needs appliances to run it.");
   settings.add("has_sharp", technology.has_sharp, "Whether its switches can reduce.");
   settings.add("has_ll128", technology.has_ll128,
                "Whether it delivers 128 bytes in order, as the LL128 protocol needs.");
@@ -73,10 +92,15 @@ void declare(core::Settings& settings, FabricDesign& design) {
   settings.add("technology", design.technology, "The kind of network.")
       .from_catalog("technologies")
       .by_default("infiniband");
-  settings.add("switch", design.switch_model, "The switch of every tier.")
+  settings.add("switch", design.switch_model, "The switch of the leaves, and of any tier that has no other.")
       .from_catalog("switches")
       .by_default("one that matches the NICs");
-  settings.add("shape", design.shape, "How a generated fabric's switches are joined.");
+  settings
+      .add("upper_switches", design.upper_switches,
+           "Those of a fat tree's further tiers, spine first. The last also serves any above.")
+      .from_catalog("switches");
+  settings.add("shape", design.stated_shape, "How a generated fabric's switches are joined.")
+      .by_default("the technology's");
   settings
       .custom("oversubscription",
               "Down-links for each up-link at the leaves, as 2 or 2:1; or a list by tier, leaf first. In a dragonfly, "
@@ -91,8 +115,16 @@ void declare(core::Settings& settings, FabricDesign& design) {
   settings.add("rail_optimized", design.rail_optimized,
                "A leaf joins the same NIC of many nodes. If false, all NICs of a few.");
   settings.add("planes", design.planes, "Separate fabrics that a node's NICs are dealt to.").within(1, 128);
-  settings.add("routing", design.routing, "How flows choose among up-links.");
-  settings.add("queue_pairs", design.queue_pairs, "Connections that ECMP hashes each flow into.").within(1, 128);
+  settings
+      .add("nic_ports", design.nic_ports, "Ports that each NIC is split into. Each goes to its own copy of the fabric.")
+      .within(1, 16);
+  settings.add("breakout", design.stated_breakout, "Cables that each port of a leaf is split into.")
+      .within(1, 16)
+      .by_default("nic_ports");
+  settings.add("routing", design.stated_routing, "How flows choose among up-links.").by_default("the technology's");
+  settings.add("queue_pairs", design.stated_queue_pairs, "Connections that `ecmp` and `hashed` deal each flow into.")
+      .within(1, 1024)
+      .by_default("the technology's");
   settings.add("sharp", design.sharp, "Reduce in the switches.");
   settings.add("faults", design.faults, "Dead or degraded switches and links.");
   settings.add("import", design.import,

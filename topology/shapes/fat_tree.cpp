@@ -44,8 +44,9 @@ class Builder {
   [[nodiscard]] PortSplit split_at(int tier) const {
     const double ratio = design_.oversubscription_at(tier);
     // Rounding favours the up-links, so the tree is never more oversubscribed than asked.
-    const int down = std::min(size_.radix - 1, static_cast<int>(size_.radix * ratio / (ratio + 1) + 1e-9));
-    return {down, std::min(size_.radix - down, static_cast<int>(std::ceil(down / ratio - 1e-9)))};
+    const int radix = size_.radix_at(tier);
+    const int down = std::min(radix - 1, static_cast<int>(radix * ratio / (ratio + 1) + 1e-9));
+    return {down, std::min(radix - down, static_cast<int>(std::ceil(down / ratio - 1e-9)))};
   }
 
   int add_switches(int count, int tier) {
@@ -86,7 +87,8 @@ class Builder {
     if (tier == most_tiers) {
       throw core::ValueError(fmt::format("this tree would need more than {} tiers; choose a larger radix", most_tiers));
     }
-    const PortSplit ports = count_of(blocks) <= size_.radix ? PortSplit{size_.radix, 0} : split_at(tier);
+    const int radix = size_.radix_at(tier);
+    const PortSplit ports = count_of(blocks) <= radix ? PortSplit{radix, 0} : split_at(tier);
     std::vector<Block> joined;
     for (int first = 0; first < count_of(blocks); first += ports.down) {
       const auto end = blocks.begin() + std::min(first + ports.down, count_of(blocks));

@@ -36,6 +36,7 @@ struct Wiring {
   std::vector<Switch> switches;
   std::vector<Trunk> trunks;
   bool is_fat_tree = false;         // A generated one, though parts of it may have failed since.
+  bool allows_detours = false;      // Adaptive routing also takes paths that are not shortest.
   bool has_recorded_rates = false;  // Its cables were discovered, and follow from no setting.
   Bandwidth slot{1e30};             // The most that passes between an adapter and its host.
 

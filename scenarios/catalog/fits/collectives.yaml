@@ -29,5 +29,10 @@ constants:
   - {kind: collectives, entries: [nccl], key: peer_time, prior: 2, spread: 1}
   - {kind: collectives, entries: [nccl], key: peer_bandwidth, prior: 25, spread: 0.2}
   - {kind: collectives, entries: [nccl], key: copy_efficiency, prior: 0.2, spread: 1, highest: 1}
+  - {kind: collectives, entries: [nccl], key: chain_chunks, prior: 3, spread: 1}
+  - {kind: collectives, entries: [nccl], key: sharp_efficiency, prior: 0.9, spread: 0.1, highest: 1}
+  - {kind: technologies, entries: [slingshot], key: rendezvous, prior: 10, spread: 0.7}
+  - {kind: technologies, entries: [slingshot], key: stall, prior: 300, spread: 1}
+  - {kind: technologies, entries: [efa], key: rendezvous, prior: 15, spread: 0.7}
 sources:
   constants: estimate

@@ -30,6 +30,9 @@ host:
   price: 40000 USD
   nic_price: 700 USD
   embodied: 826 kg
+rack_units: 3
+weight: 61 kg
 sources:
   gpus, nics, nic_bandwidth, interconnect, pcie_bandwidth, per_rack, host: estimate
   host.mtbf, host.repair: estimate; the DGX H100's
+  rack_units, weight: estimate

@@ -7,11 +7,11 @@ interconnect:
   kind: nvswitch
   bandwidth: 300 GB/s
   links: 12
-  efficiency: 0.786
+  efficiency: 0.788
   nvls_efficiency: 0
-  launch: 8.59 us
-  hop: 1.03 us
-  chunk: 2.02 us
+  launch: 8.52 us
+  hop: 1.04 us
+  chunk: 2.43 us
   low_latency_ceiling: 87.7 GB/s
 pcie_bandwidth: 32 GB/s
 per_rack: 4
@@ -30,6 +30,8 @@ host:
   price: 40000 USD
   nic_price: 1000 USD
   embodied: 826 kg
+rack_units: 6
+weight: 123 kg
 sources:
   interconnect.efficiency, interconnect.launch, interconnect.hop, interconnect.chunk: estimate, fitted to published measurements (docs/validation.md)
   gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
@@ -39,3 +41,4 @@ sources:
   pcie_bandwidth, per_rack, host: estimate
   host.mtbf, host.repair: estimate; the DGX H100's
   interconnect.kind, interconnect.nvls_efficiency, interconnect.low_latency_ceiling: estimate
+  rack_units, weight: estimate

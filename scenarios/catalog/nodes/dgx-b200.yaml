@@ -8,10 +8,10 @@ interconnect:
   bandwidth: 900 GB/s
   links: 18
   efficiency: 0.81
-  nvls_efficiency: 0.586
-  launch: 7.19 us
-  hop: 1.35 us
-  chunk: 2.52 us
+  nvls_efficiency: 0.594
+  launch: 6.74 us
+  hop: 1.4 us
+  chunk: 3.05 us
   low_latency_ceiling: 280 GB/s
 per_rack: 4
 host:
@@ -29,6 +29,8 @@ host:
   price: 80000 USD
   nic_price: 1500 USD
   embodied: 826 kg
+rack_units: 10
+weight: 142 kg
 sources:
   interconnect.efficiency, interconnect.nvls_efficiency, interconnect.launch, interconnect.hop, interconnect.chunk: estimate, fitted to published measurements (docs/validation.md)
   gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
@@ -38,3 +40,4 @@ sources:
   per_rack, host: estimate
   host.mtbf, host.repair: estimate; the DGX H100's
   interconnect.kind, interconnect.low_latency_ceiling: estimate
+  rack_units, weight: estimate

@@ -7,11 +7,11 @@ interconnect:
   kind: nvswitch
   bandwidth: 450 GB/s
   links: 18
-  efficiency: 0.822
-  nvls_efficiency: 0.692
-  launch: 5.07 us
-  hop: 0.787 us
-  chunk: 1.34 us
+  efficiency: 0.832
+  nvls_efficiency: 0.69
+  launch: 5.12 us
+  hop: 0.769 us
+  chunk: 1.44 us
   low_latency_ceiling: 141 GB/s
 per_rack: 4
 host:
@@ -29,6 +29,8 @@ host:
   price: 52000 USD
   nic_price: 1500 USD
   embodied: 826 kg
+rack_units: 8
+weight: 130 kg
 sources:
   interconnect.efficiency, interconnect.nvls_efficiency, interconnect.launch, interconnect.hop, interconnect.chunk: estimate, fitted to published measurements (docs/validation.md)
   gpus, nics, nic_bandwidth: second-hand, NVIDIA's DGX SuperPOD reference architecture
@@ -41,3 +43,4 @@ sources:
   host.mtbf: second-hand, the other 151 unplanned stops in 54 days on 2,048 nodes, in Meta's Llama 3 paper
   host.repair: the mean of 584 repairs in stepfun-ai/InfiniteHBD-Trace
   interconnect.kind, interconnect.low_latency_ceiling: estimate
+  rack_units, weight: estimate

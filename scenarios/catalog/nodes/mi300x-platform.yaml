@@ -29,6 +29,9 @@ host:
   price: 50000 USD
   nic_price: 1500 USD
   embodied: 826 kg
+rack_units: 8
+weight: 120 kg
 sources:
   gpus, nics, nic_bandwidth, interconnect, per_rack, host: estimate
   host.mtbf, host.repair: estimate; the DGX H100's
+  rack_units, weight: estimate

@@ -28,6 +28,9 @@ host:
   price: 25000 USD
   nic_price: 1500 USD
   embodied: 826 kg
+rack_units: 4
+weight: 45 kg
 sources:
   gpus, nics, nic_bandwidth, interconnect, per_rack, host: estimate
   host.mtbf, host.repair: estimate; the DGX H100's
+  rack_units, weight: estimate

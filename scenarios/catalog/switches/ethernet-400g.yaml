@@ -9,6 +9,8 @@ price: 55000 USD
 optic_price: 550 USD
 cable_price: 100 USD
 embodied: 600 kg
+ports_a_module: 2
 sources:
   price, optic_price, cable_price: estimate for 2025
   radix, port_bandwidth, latency, rack_units, power, optic_power, embodied: estimate
+  ports_a_module: estimate

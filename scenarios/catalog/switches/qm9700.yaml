@@ -9,9 +9,11 @@ price: 40000 USD
 optic_price: 700 USD
 cable_price: 100 USD
 embodied: 300 kg
+ports_a_module: 2
 sources:
   radix, port_bandwidth, power: second-hand, NVIDIA's QM9700 specifications
   optic_power: second-hand, NVIDIA's MMA4Z00 transceiver pages
   price: second-hand, resellers' quotes of August 2024
   optic_price, cable_price: estimate for 2025
   latency, rack_units, embodied: estimate
+  ports_a_module: estimate

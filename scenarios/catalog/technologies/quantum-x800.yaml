@@ -1,0 +1,5 @@
+description: NVIDIA InfiniBand at 800 Gb/s
+preset: infiniband
+switches: [q3400]
+sources:
+  switches: estimate
