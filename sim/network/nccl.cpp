@@ -63,6 +63,11 @@ void declare(core::Settings& settings, Nccl& nccl) {
   settings.add("pat_efficiency", nccl.pat_efficiency, "PAT's share of the bandwidth that a ring reaches; 0 without it.")
       .within(0, 1);
   settings.add("pat_rank_time", nccl.pat_rank_time, "What each rank adds to its latency.");
+  settings
+      .add("ll_network_ceiling", nccl.ll_network_ceiling,
+           "Most bus bandwidth that LL reaches across domains, for each host of one.")
+      .positive()
+      .by_default("none");
   settings.add("stall_chance", nccl.stall_chance, "That one node makes a chunk wait for the technology's `stall`.")
       .within(0, 1);
   settings

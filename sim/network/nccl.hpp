@@ -51,6 +51,7 @@ struct Nccl {
   double sharp_efficiency = 1;
   double pat_efficiency = 0;
   Seconds pat_rank_time;
+  Bandwidth ll_network_ceiling{1e15};
   double stall_chance = 0;
   int one_channel_ranks = 100'000'000;
   double nvls_tree_efficiency = 1;

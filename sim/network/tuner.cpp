@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/arithmetic.hpp"
+
 namespace racktwin::sim {
 namespace {
 
@@ -110,6 +112,11 @@ class Tuner {
       plan.pattern_bytes = pattern_bytes / nccl_.traits(plan.protocol).payload;
       plan.fabric = plan.pattern_bytes / print.rate * print.crowding;
       plan.link_time = print.crowding;
+    }
+    if (remote() && plan.protocol == Protocol::ll) {
+      const int hosts = core::divide_up(shape_.local_ranks, network_.cluster.node.gpus);  // Each polls for its NICs.
+      const Bytes on_the_bus = exchange_.size * bus_factor(exchange_.op, shape_.ranks);
+      plan.local = std::max(plan.local, on_the_bus / (hosts * nccl_.ll_network_ceiling));
     }
     if (nccl_.copy_efficiency > 0 && bus_factor(exchange_.op, shape_.ranks) < 1) {
       plan.local +=

@@ -138,7 +138,7 @@ TEST_CASE("a scenario, a profile and a result of format version 1 open whole") {
   const std::string kept = RACKTWIN_SOURCE "/tests/fixtures/version-1/";
   const plan::Design stored = plan::read_design(kept + "result");
   CHECK(at(stored.summary, "cluster.gpus") == 24);
-  // The model may be corrected, so the figures may move. Every key stays.
+  // The model may be corrected, so the figures and the lines of a list may move. Every key stays.
   const Json keys = stored.summary.flatten();
   for (const char* file : {"scenario.yaml", "result/scenario.yaml"}) {
     const Outcome outcome = shell(fmt::format("racktwin run '{}{}' --json", kept, file));
@@ -147,7 +147,8 @@ TEST_CASE("a scenario, a profile and a result of format version 1 open whole") {
     CHECK(now["calibration"] == stored.summary["calibration"]);
     for (const auto& [key, value] : keys.items()) {
       INFO(key);
-      CHECK((key.starts_with("/warnings") || now.contains(Json::json_pointer(key))));
+      const bool is_of_a_list = key.starts_with("/warnings") || core::contains(key, "/bill/");
+      CHECK((is_of_a_list || now.contains(Json::json_pointer(key))));
     }
   }
   const Folder folder;

@@ -20,6 +20,7 @@
 #include "plan/report/report.hpp"
 #include "power/grid_files.hpp"
 #include "power/weather_files.hpp"
+#include "topology/hall/rack_table.hpp"
 #include "topology/import/import.hpp"
 #include "topology/import/smi_topo.hpp"
 #include "topology/shapes/host_list.hpp"
@@ -92,6 +93,7 @@ const std::map<std::string, void (*)(Text text, Text file), std::less<>> fuzzed_
     {"hosts", [](Text text, Text) { std::ignore = topology::expand_host_list(text); }},
     {"profile", use_profile},
     {"topology", import_topology},
+    {"racks", [](Text, Text file) { std::ignore = topology::read_rack_table(file); }},
     {"measurements", add_evidence},
     {"summary", [](Text text, Text) { std::ignore = plan::designs_report({{StoredResult(text).read()}}); }},
     {"results", [](Text text, Text) { std::ignore = plan::search_report("sweep", {}, text); }},

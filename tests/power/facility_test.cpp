@@ -126,7 +126,7 @@ TEST_CASE("capital and embodied carbon are spread over the hardware's life") {
   const Overrides owned{"cluster.node.gpu={price: 87600 USD, embodied: 876 kg, on_demand: 8 USD/h}",
                         "facility={cooling: {price: 0 USD/kW}, grid: {price: 0 USD/kWh}}",
                         "economics={hardware_life: 5 years, interest: 0, maintenance: 0, storage_price: 0 USD}",
-                        "jobs=[{duration: 100 h}]"};
+                        "hall.rack={price: 0 USD, pdu_price: 0 USD}", "jobs=[{duration: 100 h}]"};
   const Json result = run(ideal, owned);
   CHECK(at(result, "cost.capex") == near(87600));
   CHECK(at(result, "cost.per_gpu_hour") == near(2));
@@ -135,8 +135,8 @@ TEST_CASE("capital and embodied carbon are spread over the hardware's life") {
   CHECK(at(result, "cost.cloud_on_demand.total") == near(800));
   CHECK(at(result, "cost.cloud_on_demand.break_even_utilization") == near(0.25));
   // The five-year annuity factor at 10% is 0.263797.
-  CHECK(at(run(ideal, {owned[0], owned[1], owned[2], owned[3], "economics.interest=10%"}), "cost.per_gpu_hour") ==
-        near(2.63797, 1e-5));
+  CHECK(at(run(ideal, {owned[0], owned[1], owned[2], owned[3], owned[4], "economics.interest=10%"}),
+           "cost.per_gpu_hour") == near(2.63797, 1e-5));
 }
 
 TEST_CASE("an EPW's hours end at their label in local standard time") {

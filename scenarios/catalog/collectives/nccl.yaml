@@ -28,6 +28,7 @@ peer_bandwidth: 26.9 GB/s
 network_heads: 8
 chain_chunks: 1.2
 sharp_efficiency: 0.785
+ll_network_ceiling: 20.4 GB/s
 pat_efficiency: 0.75
 pat_rank_time: 2.8 us
 stall_chance: 0.002
@@ -37,6 +38,6 @@ sources:
   ll, ll128, simple, nvls_hops, tree_efficiency: second-hand, src/graph/tuning.cc of NCCL 2.27.7, relative to its ring LL figures
   network_heads: estimate
   chain_chunks, sharp_efficiency: estimate, fitted to published measurements (docs/validation.md)
-  pat_efficiency: second-hand, src/graph/tuning.cc of NCCL 2.27.7
+  ll_network_ceiling, pat_efficiency: second-hand, src/graph/tuning.cc of NCCL 2.27.7
   one_channel_ranks: NVIDIA/nccl, where it computes its point-to-point channels, taking 16 of them and 8 peers in a batch
   pat_rank_time, stall_chance: estimate
