@@ -118,7 +118,9 @@ Result simulate(const Scenario& scenario, const SimulationOptions& options) {
 
     const bool stores = !options.result_folder.empty();
     const bool exports = !options.metrics_file.empty();
-    const sim::Campaign campaign = sim::run_campaign(resolved, stores || exports);
+    sim::StepCache steps;
+    steps.progress = options.progress;
+    const sim::Campaign campaign = sim::run_campaign(resolved, stores || exports, steps);
     std::string series = core::for_flag("--metrics", [&] {
       return exports ? sim::open_metrics(resolved, campaign, {options.metrics_step, options.metrics_gpus}) : "";
     });

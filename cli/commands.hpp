@@ -26,6 +26,7 @@ struct RunOptions {
   std::string metrics;
   std::string metrics_step = "1 min";
   int metrics_gpus = 0;
+  bool progress = false;
 };
 
 struct FabricOptions {

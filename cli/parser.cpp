@@ -58,6 +58,7 @@ void add_simulating_commands(CLI::App& parser, Action& chosen) {
     app.add_option("--out", options.out, "Store the summary, resolved scenario, series and timeline")->type_name("DIR");
     app.add_flag("--sensitivity", options.sensitivity,
                  "Show what twice the NICs, NVLink, memory bandwidth or FLOP/s would buy");
+    app.add_flag("--progress", options.progress, "Print `progress DONE TOTAL` lines on stderr as jobs end");
     app.add_option("--chakra", options.chakra, "Export the first model job's step as Chakra traces")->type_name("DIR");
     auto* metrics = app.add_option("--metrics", options.metrics, "Export the series as OpenMetrics, under DCGM's names")
                         ->type_name("FILE");

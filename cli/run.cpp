@@ -5,6 +5,7 @@
 
 #include "cli/load.hpp"
 #include "cli/operations_text.hpp"
+#include "cli/progress.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/terminal.hpp"
 #include "core/spoken.hpp"
@@ -30,7 +31,8 @@ ExitStatus run(const RunOptions& options) {
       .metrics_file = options.metrics,
       .metrics_step = for_flag("--metrics-step", [&] { return core::parse<Seconds>(options.metrics_step); }),
       .metrics_gpus = options.metrics_gpus,
-      .sensitivity = options.sensitivity};
+      .sensitivity = options.sensitivity,
+      .progress = progress_on_stderr(options.progress)};
   const Result result = simulate(open_scenario(options.scenario), outputs);
   print(options.scenario.json ? result.json : result_text(result));
   warn(result.warnings);

@@ -35,20 +35,33 @@ void check_shape(const std::string& text, const std::string& file) {
   }
 }
 
-}  // namespace
-
-Json parse_json(const std::string& text, const std::string& file) {
+Json parse_with(const std::string& text, const std::string& file, const Json::parser_callback_t& callback) {
   check_shape(text, file);
   try {
-    return Json::parse(text);
+    return Json::parse(text, callback);
   } catch (const Json::parse_error& error) {
     const auto end = text.begin() + static_cast<std::ptrdiff_t>(std::min(error.byte, text.size()));
     throw InputError({file, 1 + static_cast<int>(std::count(text.begin(), end, '\n'))},
                      "is not valid JSON from here on; export it again if it is cut off, and take out any comment, NaN "
                      "or comma before a closing bracket");
-  } catch (const Json::exception& error) {
+  } catch (const Json::out_of_range& error) {
     throw InputError({file}, std::string(error.what()) + "; export the file again");
   }
+}
+
+}  // namespace
+
+Json parse_json(const std::string& text, const std::string& file) { return parse_with(text, file, nullptr); }
+
+Json parse_json(const std::string& text, const std::string& file, const std::string& list,
+                const std::function<void(const Json&)>& take) {
+  bool is_inside = false;
+  return parse_with(text, file, [&](int depth, Json::parse_event_t event, Json& parsed) {
+    if (depth == 1 && event == Json::parse_event_t::key) is_inside = parsed == list;
+    if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+    if (is_inside) take(parsed);
+    return !is_inside;
+  });
 }
 
 std::string to_text(const Json& json, int indent) {

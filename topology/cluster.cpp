@@ -39,14 +39,6 @@ Seconds Cluster::switching_latency(int hops) const {
   return latency;
 }
 
-std::vector<Port> Cluster::ports_of(int gpu) const {
-  const int slot = gpu % node.gpus;
-  const int first = slot * node.nics / node.gpus;
-  std::vector<Port> ports{{node_of(gpu), first}};
-  for (int rail = first + 1; rail < (slot + 1) * node.nics / node.gpus; ++rail) ports.push_back({node_of(gpu), rail});
-  return ports;
-}
-
 Wiring generate_wiring(const Cluster& cluster) {
   FabricDesign design = cluster.design;
   TreeSize size{cluster.nodes, cluster.node.nics, cluster.switch_model().radix * design.breakout(),

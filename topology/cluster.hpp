@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "topology/hardware/node.hpp"
 #include "topology/routing/fabric.hpp"
@@ -16,7 +18,9 @@ struct Cluster {
 
   [[nodiscard]] int gpus() const { return nodes * node.gpus; }
   [[nodiscard]] int node_of(int gpu) const { return gpu / node.gpus; }
-  [[nodiscard]] int domain_of(int gpu) const { return node_of(gpu) / domain_nodes(); }
+  [[nodiscard]] int domain_of(int gpu) const {
+    return node.nvlink_domain == 1 ? node_of(gpu) : node_of(gpu) / domain_nodes();
+  }
   /// Racks are filled equally where that leaves at most an eighth of each empty: 64 NVL72 trays are four racks of 16.
   [[nodiscard]] int domain_nodes() const;
   [[nodiscard]] int rack_nodes() const { return node.per_rack == node.nvlink_domain ? domain_nodes() : node.per_rack; }
@@ -32,8 +36,12 @@ struct Cluster {
   /// Through so many switches.
   [[nodiscard]] Seconds switching_latency(int hops) const;
 
-  /// The NICs that a GPU sends through.
-  [[nodiscard]] std::vector<Port> ports_of(int gpu) const;
+  /// The NICs that a GPU sends through: the first, and how many rails follow from it.
+  [[nodiscard]] std::pair<Port, int> ports_of(int gpu) const {
+    const int slot = gpu % node.gpus;
+    const int first = slot * node.nics / node.gpus;
+    return {{node_of(gpu), first}, std::max(1, (slot + 1) * node.nics / node.gpus - first)};
+  }
 };
 
 /// A generated tree for the cluster's nodes, before any faults.

@@ -25,7 +25,8 @@ namespace {
 struct Candidate {
   Seconds floor;
   Layout layout;
-  Bytes memory;  // Zero until the closer floor has been worked out.
+  enum class Floor { by_stage, by_sketch, by_path } reached = Floor::by_stage;
+  Bytes memory;  // Known from the second on.
 
   auto operator<=>(const Candidate&) const = default;
 };
@@ -36,31 +37,24 @@ auto rank_of(const RankedLayout& ranked) { return std::tie(ranked.step->time, ra
 /// The GPUs that the job takes under each layout, with the floors that hold there. Most layouts share theirs.
 class Placements {
  public:
-  struct Placed {
-    Placed(const sim::Scenario& scenario, const std::vector<int>& taken) : gpus(taken), floor(scenario, taken) {}
-
-    const std::vector<int>& gpus;
-    StepFloor floor;
-  };
-
   explicit Placements(const sim::Scenario& scenario) : scenario_(scenario) {}
 
-  Placed& of(const sim::Job& job) {
+  StepFloor& of(const sim::Job& job) {
     const sim::Placement wanted = job.grouped_placement();
-    Placed*& known = by_groups_[{wanted.tensor_group, wanted.widest_group}];
+    StepFloor*& known = by_groups_[{wanted.tensor_group, wanted.widest_group}];
     if (known != nullptr) return *known;
 
     const auto [found, is_new] =
         by_gpus_.try_emplace(sim::place(*job.gpus, wanted, scenario_.cluster, {}, scenario_.seed));
-    if (is_new) found->second = std::make_unique<Placed>(scenario_, found->first);
+    if (is_new) found->second = std::make_unique<StepFloor>(scenario_, found->first);
     known = found->second.get();
     return *known;
   }
 
  private:
   const sim::Scenario& scenario_;
-  std::map<std::pair<int, int>, Placed*> by_groups_;
-  std::map<std::vector<int>, std::unique_ptr<Placed>> by_gpus_;
+  std::map<std::pair<int, int>, StepFloor*> by_groups_;
+  std::map<std::vector<int>, std::unique_ptr<StepFloor>> by_gpus_;
 };
 
 RankedLayout smallest_of(const std::vector<Layout>& layouts, workloads::Training training, StepFloor& floor) {
@@ -90,7 +84,7 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> open;
   for (const Layout& layout : layouts) {
     adopt(layout, job.training());
-    StepFloor& floor = placements.of(job).floor;
+    StepFloor& floor = placements.of(job);
     if (floor.memory(job.training()) <= capacity) open.push({floor.by_stage(job.training()), layout});
   }
   LayoutRanking ranking{.evaluated = core::count_of(layouts)};
@@ -99,22 +93,24 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
     const Candidate next = open.top();
     open.pop();
     adopt(next.layout, job.training());
-    auto& [placement, floor] = placements.of(job);
-    if (next.memory == Bytes{}) {
+    StepFloor& floor = placements.of(job);
+    if (next.reached == Candidate::Floor::by_stage) {
       const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training()));
       if (needed <= capacity && !shards_needlessly(next.layout, layouts, job.training(), capacity))
-        open.push({floor.by_path(job.training()), next.layout, needed});
+        open.push({floor.by_sketch(job.training()), next.layout, Candidate::Floor::by_sketch, needed});
       continue;
     }
+    if (next.reached == Candidate::Floor::by_sketch) {
+      open.push({floor.by_path(job.training()), next.layout, Candidate::Floor::by_path, next.memory});
+      continue;
+    }
+
     ++ranking.simulated;
-    best.push_back(
-        {next.layout, next.memory,
-         std::make_shared<sim::StepOutcome>(sim::simulate_job_step(scenario, job, placement, scenario.power_cap()))});
+    best.push_back({next.layout, next.memory, std::make_shared<sim::StepOutcome>(floor.simulate(job.training()))});
     std::ranges::sort(best, {}, rank_of);
     best.resize(std::min(core::count_of(best), count));
   }
-  if (best.empty() && !layouts.empty())
-    ranking.smallest = smallest_of(layouts, job.training(), placements.of(job).floor);
+  if (best.empty() && !layouts.empty()) ranking.smallest = smallest_of(layouts, job.training(), placements.of(job));
   return ranking;
 }
 

@@ -20,9 +20,9 @@ namespace {
 using workloads::divisors;
 using workloads::Recompute;
 
-constexpr int largest_usual_micro = 32;
-constexpr int most_usual_chunks = 16;
-constexpr int shortest_context_part = 1024;  // Tokens. Attention kernels starve on less.
+constexpr int largest_usual_micro = 64;
+constexpr int most_usual_chunks = 32;
+constexpr int shortest_context_part = 512;  // Tokens. Attention kernels starve on less.
 
 /// The divisors of `whole` that were chosen, or else those up to `most`.
 std::vector<int> parts_of(int whole, const std::vector<int>& chosen, int most) {
@@ -38,6 +38,13 @@ std::vector<T> chosen_or(std::vector<T> chosen, std::vector<T> usual) {
   return chosen.empty() ? usual : chosen;
 }
 
+/// Two or three chunks shorten the bubble even where they are unequal.
+std::vector<int> usual_chunks(int stage_layers) {
+  std::vector<int> counts = core::sequence(std::min(stage_layers, most_usual_chunks), 1);
+  std::erase_if(counts, [&](int count) { return count > 3 && stage_layers % count != 0; });
+  return counts;
+}
+
 /// The choices that leave the groups of ranks as they are.
 void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices& choices, std::vector<Layout>& found) {
   const int data = job.gpus / (layout.tensor * layout.context * layout.pipeline);
@@ -45,8 +52,7 @@ void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices&
   const auto chunks =
       layout.pipeline == 1
           ? std::vector{1}
-          : chosen_or(choices.virtual_stages,
-                      parts_of(core::divide_up(job.model.layers, layout.pipeline), {}, most_usual_chunks));
+          : chosen_or(choices.virtual_stages, usual_chunks(core::divide_up(job.model.layers, layout.pipeline)));
   // Choices that would only repeat another are left out. One replica has nothing to shard, under a pipeline ZeRO 3
   // does what ZeRO 1 does, and flash attention leaves a dense model's selective recomputation nothing to drop.
   const auto zeros = chosen_or(
@@ -84,11 +90,11 @@ void declare(core::Settings& settings, LayoutChoices& choices) {
   settings.add("pipeline", choices.pipeline, "Likewise.").positive().by_default("up to the layers");
   settings.add("virtual_stages", choices.virtual_stages, "Likewise.")
       .within(1, 1024)
-      .by_default("up to 16 that divide a stage's layers");
-  settings.add("context", choices.context, "Likewise.").positive().by_default("those that leave 1,024 tokens");
+      .by_default("2, 3, and up to 32 that divide a stage's layers");
+  settings.add("context", choices.context, "Likewise.").positive().by_default("those that leave 512 tokens");
   settings.add("expert", choices.expert, "Likewise.").positive().by_default("those that divide the experts");
   settings.add("zero", choices.zero, "Likewise.").within(0, 3).by_default("all");
-  settings.add("micro", choices.micro, "Likewise.").positive().by_default("up to 32");
+  settings.add("micro", choices.micro, "Likewise.").positive().by_default("up to 64");
   settings.add("recompute", choices.recompute, "Likewise.").by_default("all");
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "plan/layout/longest_path.hpp"
 #include "power/gpu_power.hpp"
 #include "sim/step/pace.hpp"
 #include "workloads/training/groups.hpp"
@@ -20,215 +21,184 @@ namespace racktwin::plan {
 namespace {
 
 using core::count_of;
-using workloads::Operation;
 
 /// The engine rounds bytes and times, by far less than this.
 constexpr double rounding_margin = 1 - 1e-4;
-
-/// A block's time with its exchanges alone on their links.
-struct BlockFloor {
-  BlockFloor(const sim::PricedBlock& block, Seconds issue, double overlap_slowdown)
-      : kernels(block.kernels.total()), issue_time(issue) {
-    sim::TimeSplit remote;
-    for (const auto& exchange : block.remote) sim::book(exchange, exchange.plan.time(), overlap_slowdown, remote);
-    rest = block.local.total() + remote.total();
-  }
-
-  [[nodiscard]] Seconds at(double pace) const {
-    const Seconds device = pace * kernels + rest;
-    return device + sim::host_wait(device, issue_time);
-  }
-
-  Seconds kernels, rest, issue_time;
-};
-
-/// Walks each program as far as the messages that it has been sent allow, until all have ended.
-class LongestPath {
- public:
-  explicit LongestPath(const sim::StepSetup& setup)
-      : setup_(setup), prices_(setup), pace_(setup, prices_), walks_(setup.graph.programs.size()) {}
-
-  Seconds length() && {
-    for (bool moved = true; moved;) {
-      moved = false;
-      for (int program = 0; program < count_of(walks_); ++program) {
-        while (step(program)) moved = true;
-      }
-    }
-    return latest_;
-  }
-
- private:
-  struct Walk {
-    std::vector<Seconds> ends;
-    std::map<int, Seconds> streams;
-    std::vector<std::optional<BlockFloor>> floors;
-    int slowest = -1;
-  };
-
-  bool step(int index) {
-    const auto& program = setup_.graph.programs[index];
-    Walk& walk = walks_[index];
-    if (walk.ends.size() == program.operations.size()) return false;
-    if (walk.slowest < 0) {
-      walk.slowest = pace_.slowest_of(program.ranks);
-      walk.ends.reserve(program.operations.size());
-      walk.floors.resize(setup_.graph.blocks.size());
-    }
-    const Operation& operation = program.operations[walk.ends.size()];
-    Seconds time = operation.stream == Operation::unordered ? Seconds{} : walk.streams[operation.stream];
-    for (const int earlier : operation.after) time = std::max(time, walk.ends[earlier]);
-    if (operation.type == Operation::Type::block) {
-      const double pace =
-          operation.stream == Operation::compute_stream ? pace_.factor(walk.slowest, count_of(walk.ends)) : 1;
-      auto& floor = walk.floors[operation.work];
-      if (!floor)
-        floor.emplace(prices_.block(index, operation.work), setup_.graph.blocks[operation.work].issue_time,
-                      setup_.software.overlap_slowdown);
-      time += operation.repeat * floor->at(pace);
-    } else {
-      const auto& exchange = setup_.graph.exchanges[operation.work];
-      const std::int64_t message =
-          operation.tag * count_of(setup_.graph.communicators) + program.communicators[exchange.communicator];
-      if (operation.type == Operation::Type::receive) {
-        const auto arrival = arrivals_.find(message);
-        if (arrival == arrivals_.end()) return false;
-        time = std::max(time, arrival->second);
-        arrivals_.erase(arrival);
-      } else {
-        time += prices_.plan(index, operation.work).time();
-        if (exchange.op == workloads::Collective::send) arrivals_[message] = time;
-      }
-    }
-    walk.ends.push_back(walk.streams[operation.stream] = time);
-    latest_ = std::max(latest_, time);
-    return true;
-  }
-
-  const sim::StepSetup& setup_;
-  sim::Prices prices_;
-  sim::Pace pace_;
-  std::vector<Walk> walks_;
-  std::unordered_map<std::int64_t, Seconds> arrivals_;
-  Seconds latest_;
-};
+constexpr int most_routed_ranks = 1 << 17;
 
 }  // namespace
 
 Seconds StepFloor::PassFloor::of(const std::vector<workloads::Run>& runs, double pace) const {
   Seconds time;
   for (const auto& [unit, count] : runs)
-    time += count * std::max(units[unit].whole, pace * units[unit].kernels + units[unit].exchanges);
+    time += count * std::max(units[unit].unslowed, pace * units[unit].kernels + units[unit].rest);
   return time;
 }
 
 StepFloor::StepFloor(const sim::Scenario& scenario, const std::vector<int>& placement)
     : scenario_(scenario),
       placement_(placement),
-      gpu_(power::capped(scenario.cluster.node.gpu, scenario.power_cap())) {}
+      gpu_(power::capped(scenario.cluster.node.gpu, scenario.power_cap())),
+      sketch_(scenario, placement),
+      slowdowns_(sim::deal_slowdowns(gpu_, count_of(placement), seed())) {}
 
-bool StepFloor::stays_in_a_domain(int ranks) const {
-  for (int rank = 0; rank < count_of(placement_); ++rank) {
-    if (scenario_.cluster.domain_of(placement_[rank]) != scenario_.cluster.domain_of(placement_[rank - rank % ranks]))
-      return false;
-  }
-  return true;
+sim::StepSetup StepFloor::setup_of(const workloads::StepGraph& graph, sim::Network& network,
+                                   const workloads::Training& training) const {
+  return {graph, network, gpu_, training.software, sim::Fidelity::folded, seed()};
 }
 
-/// Tensor groups that all lie inside domains are priced exactly. Any other exchange counts as free.
-const StepFloor::Units& StepFloor::units_of(const workloads::Training& training) {
+StepFloor::Units& StepFloor::units_of(const workloads::Training& training) {
   const auto& layout = training.parallelism;
-  const auto [found, is_new] = units_.try_emplace(
-      {layout.tensor, layout.context, layout.expert, training.expert_tensor(), training.batch.micro,
-       static_cast<int>(training.recompute), training.has_experts() ? layout.pipeline : std::min(2, layout.pipeline)});
-  Units& priced = found->second;
+  if (const std::pair split{layout.tensor, layout.context}; std::exchange(split_, split) != split) units_.clear();
+  Units& known = units_[{layout.expert, training.expert_tensor(), training.batch.micro,
+                         static_cast<int>(training.recompute), std::min(2, layout.pipeline)}];
+  if (known.pipeline == 0 || known.pipeline > layout.pipeline)
+    known = {workloads::lower_transformer(training).units, layout.pipeline};
+  return known;
+}
+
+const StepFloor::Passes& StepFloor::passes_of(const workloads::Training& training) {
+  Units& lowered = units_of(training);
+  const auto [found, is_new] = lowered.passes.try_emplace(sketch_.stage_size(training));
+  Passes& priced = found->second;
   if (!is_new) return priced;
-  priced.layers = workloads::layers_of(training.model);
-  priced.units = workloads::lower_transformer(training).units;
-  workloads::StepGraph graph{.ranks = 1};
-  workloads::Program program{
-      .ranks = {0},
-      .communicators = std::vector<int>(workloads::role_count, graph.add(workloads::Communicator{.groups = {{0}}}))};
-  if (layout.order.empty() && stays_in_a_domain(layout.tensor))
-    program.communicators[workloads::tensor_group] =
-        graph.add(workloads::Communicator{.groups = {core::sequence(layout.tensor)}});
-  for (const auto& unit : priced.units) {
+
+  workloads::StepGraph graph = sketch_.stages(training);
+  graph.programs.resize(1);
+  for (const auto& unit : lowered.units) {
     for (const auto* block : {&unit.forward, &unit.backward, &unit.weight_gradients})
-      program.add({.work = graph.add(*block)});
+      graph.programs[0].add({.work = graph.add(*block)});
   }
-  graph.programs = {program};
+
   sim::Network network(scenario_.cluster, scenario_.collectives, graph.communicators, placement_, alone_);
-  const sim::StepSetup setup{graph, network, gpu_, training.software};
+  sketch_.describe(training, network);
+  const sim::StepSetup setup = setup_of(graph, network, training);
   const sim::Prices prices(setup);
   for (int block = 0; block < count_of(graph.blocks); ++block) {
-    const BlockFloor floor(prices.block(0, block), graph.blocks[block].issue_time, training.software.overlap_slowdown);
     PassFloor& pass = block % 3 == 0 ? priced.forward : block % 3 == 1 ? priced.backward : priced.weight_gradients;
-    pass.units.push_back({floor.at(1), floor.kernels, floor.rest});
+    pass.units.emplace_back(prices.block(0, block), graph.blocks[block].issue_time, training.software.overlap_slowdown);
   }
   return priced;
 }
 
-const std::vector<double>& StepFloor::paces_of(const workloads::Training& training) {
+const std::vector<std::vector<workloads::Run>>& StepFloor::chunks_of(const workloads::Training& training) {
+  if (layers_.distinct.empty()) layers_ = workloads::layers_of(training.model);
+  const auto [found, is_new] =
+      chunks_.try_emplace({training.parallelism.pipeline, training.virtual_stages(), training.unlike_share()});
+  if (is_new) found->second = workloads::deal_layers(training, layers_);
+  return found->second;
+}
+
+const std::vector<int>& StepFloor::slowest_ranks(const workloads::Training& training) {
   const auto& layout = training.parallelism;
-  const auto [found, is_new] = paces_.try_emplace({layout.tensor, layout.context, layout.pipeline});
+  const bool is_usual = layout.order.empty();
+  const auto [found, is_new] =
+      slowest_.try_emplace({is_usual ? 0 : layout.tensor, is_usual ? 0 : layout.context, layout.pipeline});
   if (!is_new) return found->second;
-  const auto slowdowns = sim::deal_slowdowns(gpu_, training.gpus, static_cast<std::uint64_t>(scenario_.seed));
-  for (const auto& ranks : workloads::ranks_by_stage(training)) {
-    double slowest = 0;
-    for (const int rank : ranks) slowest = std::max(slowest, slowdowns[rank]);
-    found->second.push_back(1 + slowest);
-  }
+
+  for (const auto& ranks : workloads::ranks_by_stage(training))
+    found->second.push_back(*std::ranges::max_element(ranks, {}, [&](int rank) { return slowdowns_[rank]; }));
   return found->second;
 }
 
 Seconds StepFloor::by_stage(const workloads::Training& training) {
-  const Units& units = units_of(training);
-  const auto& paces = paces_of(training);
-  const auto chunks = workloads::deal_layers(training, units.layers);
+  const Passes& units = passes_of(training);
+  const auto& slowest = slowest_ranks(training);
+  const auto& chunks = chunks_of(training);
   const int stages = training.parallelism.pipeline;
   const Seconds overhead = stages > 1 ? training.software.on_the_host(training.software.pass_overhead) : Seconds{};
   Seconds longest;
   Seconds around;  // The first micro-batch's way to this stage, and the last one's way back.
   for (int stage = 0; stage < stages; ++stage) {
+    const double pace = 1 + slowdowns_[slowest[stage]];
     Seconds passes;
     Seconds put_off;
     for (int chunk = 0; chunk < training.held_chunks(); ++chunk) {
       const auto& parts = chunks[training.position_of(stage, chunk)];
-      passes += units.forward.of(parts, paces[stage]) + units.backward.of(parts, paces[stage]) + 2 * overhead;
-      put_off += units.weight_gradients.of(parts, paces[stage]);
+      passes += units.forward.of(parts, pace) + units.backward.of(parts, pace) + 2 * overhead;
+      put_off += units.weight_gradients.of(parts, pace);
     }
     const double rounds = 1.0 * training.microbatches() / training.directions();
     longest = std::max({longest, around + rounds * passes, rounds * (passes + put_off)});
     if (training.directions() > 1) continue;
 
     const auto& first = chunks[stage];
-    around += units.forward.of(first, paces[stage]) + units.backward.of(first, paces[stage]) + 2 * overhead;
+    around += units.forward.of(first, pace) + units.backward.of(first, pace) + 2 * overhead;
   }
   return (longest + training.software.step_overhead) * rounding_margin;
 }
 
-Seconds StepFloor::by_path(const workloads::Training& training) {
-  const workloads::StepGraph graph = workloads::lower_step(training);
-  const auto& layout = training.parallelism;
-  Routed& routed = routed_[{layout.tensor, layout.context, layout.expert, layout.pipeline}];
-  if (!routed.network) {
-    routed.communicators = graph.communicators;
-    routed.network.emplace(scenario_.cluster, scenario_.collectives, routed.communicators, placement_, alone_);
-    routed.network->run_by(training.software);
+Seconds StepFloor::by_sketch(const workloads::Training& training) {
+  const workloads::StepGraph graph = workloads::lower_step(training, sketch_.stages(training));
+  sim::Network network(scenario_.cluster, scenario_.collectives, graph.communicators, placement_, alone_);
+  sketch_.describe(training, network);
+  const sim::StepSetup setup = setup_of(graph, network, training);
+  const sim::Prices prices(setup);
+
+  std::vector<sim::Lockstep> paces;
+  for (int stage = 0; const int slowest : slowest_ranks(training)) {
+    std::vector<int> binding;
+    for (const auto& [work, block] : prices.blocks_of(stage++))
+      binding.insert(binding.end(), block.communicators.begin(), block.communicators.end());
+    const int size = GroupSketch::lockstep_size(training, binding).value_or(0);
+    paces.push_back({size > 0 ? slowest - slowest % size : 0, size, slowdowns_[slowest]});
   }
-  const sim::StepSetup setup{graph,
-                             *routed.network,
-                             gpu_,
-                             training.software,
-                             sim::Fidelity::folded,
-                             static_cast<std::uint64_t>(scenario_.seed)};
-  return LongestPath(setup).length() * rounding_margin;
+  return longest_path(setup, prices, paces) * rounding_margin;
+}
+
+/// Layouts of equal groups come in runs, so only the last few are kept.
+StepFloor::Routed& StepFloor::routed(const workloads::Training& training) {
+  const auto& layout = training.parallelism;
+  const std::array key{layout.tensor, layout.context, layout.expert, layout.pipeline};
+  const auto known = std::ranges::find(routed_, key, &Routed::key);
+  if (known != routed_.end()) {
+    routed_.splice(routed_.begin(), routed_, known);
+    return routed_.front();
+  }
+
+  if (count_of(routed_) * training.gpus >= most_routed_ranks) routed_.pop_back();
+  Routed& made = routed_.emplace_front();
+  made.key = key;
+  workloads::add_stages(training, made.stages);
+  made.network.emplace(scenario_.cluster, scenario_.collectives, made.stages.communicators, placement_, alone_);
+  made.network->run_by(training.software);
+  return made;
+}
+
+template <class Use>
+auto StepFloor::on_its_routes(const workloads::Training& training, Use use) {
+  Routed& routes = routed(training);
+
+  // The network looks at the communicators where they are, so the operations come to them.
+  workloads::StepGraph& graph = routes.stages;
+  workloads::StepGraph lowered = workloads::lower_step(training, {.ranks = graph.ranks, .programs = graph.programs});
+  std::swap(graph.blocks, lowered.blocks);
+  std::swap(graph.exchanges, lowered.exchanges);
+  std::swap(graph.programs, lowered.programs);
+  auto result = use(setup_of(graph, *routes.network, training));
+  std::swap(graph.programs, lowered.programs);
+  return result;
+}
+
+Seconds StepFloor::by_path(const workloads::Training& training) {
+  return on_its_routes(training, [](const sim::StepSetup& setup) {
+    const sim::Prices prices(setup);
+    const sim::Pace pace(setup, prices);
+    std::vector<sim::Lockstep> paces;
+    paces.reserve(setup.graph.programs.size());
+    for (const workloads::Program& program : setup.graph.programs)
+      paces.push_back(pace.lockstep_of(pace.slowest_of(program.ranks)));
+    return longest_path(setup, prices, paces) * rounding_margin;
+  });
+}
+
+sim::StepOutcome StepFloor::simulate(const workloads::Training& training) {
+  return on_its_routes(training, sim::simulate_step);
 }
 
 Bytes StepFloor::memory(const workloads::Training& training) {
-  const Units& priced = units_of(training);
-  const auto& units = priced.units;
-  const auto chunks = workloads::deal_layers(training, priced.layers);
+  const auto& units = units_of(training).units;
+  const auto& chunks = chunks_of(training);
   const auto& stack = training.software;
   const int stages = training.parallelism.pipeline;
   Bytes saved;

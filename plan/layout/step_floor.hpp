@@ -1,10 +1,14 @@
 #pragma once
 
 #include <array>
+#include <list>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
+#include "plan/layout/group_sketch.hpp"
+#include "plan/layout/longest_path.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/step/prices.hpp"
 #include "workloads/training/transformer.hpp"
@@ -19,45 +23,62 @@ class StepFloor {
   /// The busiest stage's own work, with the passes that must come before and after it. It takes microseconds.
   [[nodiscard]] Seconds by_stage(const workloads::Training& training);
 
-  /// The longest path through the step's graph, with each transfer alone on its links.
+  /// The longest path through the step's graph, with each transfer alone on its NICs. Its cost does not grow with the
+  /// ranks.
+  [[nodiscard]] Seconds by_sketch(const workloads::Training& training);
+  /// The same with each transfer alone on its real links.
   [[nodiscard]] Seconds by_path(const workloads::Training& training);
-
+  /// The step itself, on the routes that the last one found.
+  [[nodiscard]] sim::StepOutcome simulate(const workloads::Training& training);
   /// Less than the first stage needs.
   [[nodiscard]] Bytes memory(const workloads::Training& training);
 
  private:
   /// One kind of pass through each of a transformer's units.
   struct PassFloor {
-    struct OfUnit {
-      Seconds whole, kernels, exchanges;
-    };
-    std::vector<OfUnit> units;
+    std::vector<BlockFloor> units;
 
     [[nodiscard]] Seconds of(const std::vector<workloads::Run>& runs, double pace) const;
   };
-  struct Units {
-    workloads::LayerList layers;
-    std::vector<workloads::Unit> units;
+  struct Passes {
     PassFloor forward, backward, weight_gradients;
+  };
+  struct Units {
+    std::vector<workloads::Unit> units;
+    int pipeline = 0;  // That they were lowered for. A deeper one keeps no less.
+    std::map<GroupSketch::StageSize, Passes> passes;
   };
   /// Routing is most of the work, and depends only on the groups.
   struct Routed {
-    std::vector<workloads::Communicator> communicators;
+    std::array<int, 4> key{};
+    workloads::StepGraph stages;
     std::optional<sim::Network> network;
   };
 
-  const Units& units_of(const workloads::Training& training);
-  [[nodiscard]] bool stays_in_a_domain(int ranks) const;
-  /// By stage, what its slowest GPU stretches kernels by.
-  const std::vector<double>& paces_of(const workloads::Training& training);
+  [[nodiscard]] std::uint64_t seed() const { return static_cast<std::uint64_t>(scenario_.seed); }
+  [[nodiscard]] sim::StepSetup setup_of(const workloads::StepGraph& graph, sim::Network& network,
+                                        const workloads::Training& training) const;
+  Units& units_of(const workloads::Training& training);
+  const Passes& passes_of(const workloads::Training& training);
+  const std::vector<std::vector<workloads::Run>>& chunks_of(const workloads::Training& training);
+  /// By stage.
+  const std::vector<int>& slowest_ranks(const workloads::Training& training);
+  Routed& routed(const workloads::Training& training);
+  template <class Use>
+  auto on_its_routes(const workloads::Training& training, Use use);
 
   const sim::Scenario& scenario_;
   const std::vector<int>& placement_;
   topology::Gpu gpu_;
+  GroupSketch sketch_;
+  std::vector<double> slowdowns_;
   sim::Background alone_;
-  std::map<std::array<int, 7>, Units> units_;
-  std::map<std::array<int, 4>, Routed> routed_;
-  std::map<std::array<int, 3>, std::vector<double>> paces_;
+  workloads::LayerList layers_;
+  std::pair<int, int> split_;  // Tensor and context. A search goes through them in turn, so only theirs are kept.
+  std::map<std::array<int, 5>, Units> units_;
+  std::map<std::tuple<int, int, double>, std::vector<std::vector<workloads::Run>>> chunks_;
+  std::map<std::array<int, 3>, std::vector<int>> slowest_;
+  std::list<Routed> routed_;  // The last used first.
 };
 
 }  // namespace racktwin::plan

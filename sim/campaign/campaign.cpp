@@ -20,6 +20,8 @@ Campaign run_variant(const Scenario& scenario, const Variant& variant, StepCache
   Operations operations(scenario, variant, steps);
   std::deque<Meter> meters = meters_of(scenario, operations, variant.keep_details);
   Seconds now;
+  const int jobs = static_cast<int>(operations.jobs());
+  int finished = -1;
   for (operations.happen(now); !operations.done() || now < least_duration - Seconds(1e-6); operations.happen(now)) {
     Seconds until = now < least_duration - Seconds(1e-6) ? least_duration : never;
     for (Meter& meter : meters) until = std::min(until, now + meter.begin(now));
@@ -32,7 +34,11 @@ Campaign run_variant(const Scenario& scenario, const Variant& variant, StepCache
     }
     for (Meter& meter : meters) meter.pass(until - now);
     now = until;
+    if (!steps.progress || operations.finished() == finished || operations.done()) continue;
+    finished = operations.finished();
+    steps.progress(finished, jobs);
   }
+  if (steps.progress && finished >= 0) steps.progress(jobs, jobs);
   const auto history = std::make_shared<const History>(std::move(operations).history(now));
   Campaign whole;
   whole.pools.resize(scenario.pools.size());

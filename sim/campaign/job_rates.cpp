@@ -1,6 +1,7 @@
 #include "sim/campaign/job_rates.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <set>
 #include <vector>
@@ -24,35 +25,45 @@ bool mostly_the_same(std::vector<int> before, std::vector<int> after) {
 
 }  // namespace
 
+void JobRates::count_traffic(int job, int sign) {
+  for (const LinkLoad& link : placed_.at(job).alone->links) {
+    Neighbours& all = traffic_[link.link];
+    all.jobs += sign;
+    all.load = all.jobs > 0 ? all.load + sign * link.load : Bandwidth{};
+  }
+}
+
 void JobRates::add(int job, const std::vector<int>& gpus) {
+  remove(job);
   Placed& placed = placed_[job];
   if (!placed.alone || (gpus != placed.gpus && !mostly_the_same(placed.gpus, gpus)))
     placed = {.gpus = gpus, .alone = steps_.alone(pool_, job, gpus, pool_.power_cap(), keep_timelines_)};
   running_.insert(job);
+  count_traffic(job, 1);
 }
 
-void JobRates::remove(int job) { running_.erase(job); }
+void JobRates::remove(int job) {
+  if (running_.erase(job) > 0) count_traffic(job, -1);
+}
 
+/// Traffic that leaves a job all that it could use is no part of its background.
 void JobRates::update_neighbours() {
-  Background all;
-  for (const int job : running_.size() > 1 ? running_ : std::set<int>{}) {
-    for (const LinkLoad& link : placed_[job].alone->links)
-      all[link.link] = {all[link.link].load + link.load, all[link.link].jobs + 1};
-  }
   for (const int job : running_) {
     Placed& placed = placed_[job];
     Background background;
     for (const LinkLoad& link : placed.alone->links) {
-      if (const auto shared = all.find(link.link); shared != all.end() && shared->second.jobs > 1)
-        background[link.link] = {shared->second.load - link.load, shared->second.jobs - 1};
+      const Neighbours& all = traffic_[link.link];
+      if (all.jobs > 1 && all.load - link.load > link.room)
+        background[link.link] = {all.load - link.load, all.jobs - 1};
     }
+
     const auto is_as_before = [&](const auto& link) {
       const auto before = placed.background.find(link.first);
-      return before != placed.background.end() && before->second.load == link.second.load &&
-             before->second.jobs == link.second.jobs;
+      return before != placed.background.end() && before->second.jobs == link.second.jobs &&
+             std::abs(before->second.load / link.second.load - 1) < 1e-9;
     };
-    if (background.size() != placed.background.size() || !std::ranges::all_of(background, is_as_before))
-      placed.rates.clear();
+    if (background.size() == placed.background.size() && std::ranges::all_of(background, is_as_before)) continue;
+    placed.rates.clear();
     placed.background = std::move(background);
   }
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/campaign/step_cache.hpp"
+#include "sim/network/link_sums.hpp"
 
 namespace racktwin::sim {
 
@@ -47,6 +48,7 @@ class JobRates {
     std::optional<double> kept_pace;
   };
 
+  void count_traffic(int job, int sign);
   [[nodiscard]] Rate rate_of(int job, std::shared_ptr<const StepOutcome> step, Watts cap) const;
 
   const Scenario& pool_;
@@ -54,6 +56,7 @@ class JobRates {
   bool keep_timelines_;
   std::map<int, Placed> placed_;
   std::set<int> running_;
+  LinkSums<Neighbours> traffic_;  // Of those.
   std::map<std::pair<bool, int>, int> damage_;
   std::optional<Scenario> damaged_;
 };

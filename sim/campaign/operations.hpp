@@ -33,6 +33,7 @@ class Operations : private Jobs {
   [[nodiscard]] Seconds next_event();
   [[nodiscard]] std::size_t jobs() const { return entries_.size(); }
   [[nodiscard]] bool done() const { return unfinished_ == 0; }
+  [[nodiscard]] int finished() const { return static_cast<int>(entries_.size() - unfinished_); }
   /// Jobs wait, and none runs.
   [[nodiscard]] bool is_stuck() const;
   [[nodiscard]] RunningPool& pool(int index) { return pools_[index]; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <tuple>
@@ -20,7 +21,8 @@ class StepCache {
   [[nodiscard]] std::shared_ptr<const StepOutcome> among_sites(const Scenario& pool, int job,
                                                                std::shared_ptr<const StepOutcome> own);
 
-  const Scenario* whole = nullptr;  // That the pools belong to.
+  const Scenario* whole = nullptr;                    // That the pools belong to.
+  std::function<void(int done, int total)> progress;  // Of the jobs of each run that uses it, if anyone watches.
 
  private:
   std::shared_ptr<const StepOutcome> local(const Scenario& pool, int job, const std::vector<int>& gpus, Watts cap,

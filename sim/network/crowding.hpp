@@ -1,6 +1,6 @@
 #pragma once
 
-#include "topology/routing/tier_cuts.hpp"
+#include "topology/routing/links.hpp"
 #include "topology/shapes/fabric_design.hpp"
 
 namespace racktwin::sim {

@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "core/random.hpp"
 #include "sim/network/crowding.hpp"
+#include "sim/network/link_sums.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -57,11 +58,29 @@ int Network::bridge_links(int communicator) const {
   return fewest.value_or(0);
 }
 
+/// Most groups are pairs, which need no lists.
+void Network::add_pair(int one, int other, GroupShape& worst) const {
+  worst.ranks = std::max(worst.ranks, 2);
+  if (cluster.domain_of(one) == cluster.domain_of(other)) {
+    worst.local_ranks = std::max(worst.local_ranks, 2);
+    return;
+  }
+  worst.domains = std::max(worst.domains, 2);
+  worst.switch_hops =
+      std::max(worst.switch_hops, cluster.fabric->switch_hops(cluster.node_of(one), cluster.node_of(other)));
+}
+
 const GroupShape& Network::shape(int communicator) {
   const auto [found, is_new] = shapes_.try_emplace(communicator);
   GroupShape& worst = found->second;
   if (is_new) worst.bridge_links = bridge_links(communicator);
   for (int group = 0; is_new && group < count_of(communicators[communicator].groups); ++group) {
+    const std::vector<int>& ranks = communicators[communicator].groups[group];
+    if (ranks.size() == 2 && cluster.node.interconnect.kind != topology::InterconnectKind::torus) {
+      add_pair(gpu_of_rank_[ranks[0]], gpu_of_rank_[ranks[1]], worst);
+      continue;
+    }
+
     const auto gpus = gpus_of(communicator, group);
     const auto domains = by_domain(cluster, gpus);
     worst.ranks = std::max(worst.ranks, count_of(gpus));
@@ -103,45 +122,45 @@ void Network::route(int communicator, int group, Pattern pattern, int most_flows
 }
 
 Footprint Network::measure(int communicator, Pattern pattern, double detoured) {
-  Footprint print{.detoured = detoured};
-  scratch_.resize(cluster.fabric->links().size());
-  scratch_flows_.resize(scratch_.size());
+  LinkSums<std::pair<int, double>> sums;
   const auto add = [&](const std::vector<int>& links, double share) {
     for (const int link : links) {
-      if (scratch_[link] == 0) print.loads.emplace_back(link, 0);
-      scratch_[link] += share;
-      ++scratch_flows_[link];
+      auto& [flows, load] = sums[link];
+      ++flows;
+      load += share;
     }
   };
   const int groups = count_of(communicators[communicator].groups);
   for (int group = 0; group < groups; ++group)
     route(communicator, group, pattern, most_routed_flows / groups, detoured, add);
 
-  std::ranges::sort(print.loads);
-  for (auto& [link, load] : print.loads) {
-    load = std::exchange(scratch_[link], 0);
-    print.flows.push_back(std::exchange(scratch_flows_[link], 0));
-    if (print.limiting_link >= 0 && capacity(link) / load >= print.rate * (1 - 1e-9)) continue;
+  Footprint print{.detoured = detoured};
+  sums.each([&](int link, const std::pair<int, double>& sum) {
+    print.loads.push_back({link, sum.first, sum.second});
+    const Bandwidth rate = capacity(link) / sum.second;
+    if (print.limiting_link >= 0 && rate >= print.rate * (1 - 1e-9)) return;
     print.limiting_link = link;
-    print.rate = capacity(link) / load;
-  }
+    print.rate = rate;
+  });
+  print.loads.shrink_to_fit();
   return print;
 }
 
 double Network::crowding_of(const Footprint& print) const {
-  const std::vector<topology::Link>& links = cluster.fabric->links();
+  const topology::Links& links = cluster.fabric->links();
   int cables_in_use = 0;
-  for (const auto& [link, load] : print.loads) cables_in_use += links[link].tier > 0 ? links[link].cables : 0;
+  for (const auto& [link, flows, share] : print.loads) cables_in_use += links[link].tier > 0 ? links[link].cables : 0;
 
-  std::map<std::tuple<bool, int, int>, double> known;
-  double worst = 1;
   const int split = paths();
-  for (std::size_t i = 0; i < print.loads.size(); ++i) {
-    const auto [link, load] = print.loads[i];
-    const int flows = core::divide_up(print.flows[i], split);
-    const auto [factor, is_new] = known.try_emplace({links[link].tier > 0, links[link].cables, flows});
-    if (is_new) factor->second = crowding_on(links[link], flows, cables_in_use, cluster.design);
-    worst = std::max(worst, factor->second * (print.rate * load / capacity(link)));
+  std::tuple<bool, int, int> last_kind;
+  double factor = 1;
+  double worst = 1;
+  for (const auto& [link, pieces, share] : print.loads) {
+    const topology::Link own = links[link];
+    const int flows = core::divide_up(pieces, split);
+    const std::tuple kind{own.tier > 0, own.cables, flows};
+    if (std::exchange(last_kind, kind) != kind) factor = crowding_on(own, flows, cables_in_use, cluster.design);
+    if (factor > worst) worst = std::max(worst, factor * (print.rate * share / capacity(link)));
   }
   return worst < 1 + 1e-8 ? 1 : worst;
 }
@@ -176,8 +195,19 @@ const std::vector<RoutedFlow>& Network::live_flows(int communicator, int group, 
   return flows;
 }
 
+void Network::assume(int communicator, const GroupShape& shape, Pattern pattern, Bandwidth rate) {
+  shapes_[communicator] = shape;
+  footprints_[{communicator, pattern}] = {.limiting_link = shape.domains > 1 ? 0 : -1,
+                                          .rate = rate * cluster.design.technology.efficiency * efficiency_};
+}
+
+Bandwidth Network::whole_capacity(int link) const {
+  return cluster.fabric->links()[link].capacity * cluster.design.technology.efficiency * efficiency_;
+}
+
 Bandwidth Network::capacity(int link) const {
-  const Bandwidth whole = cluster.fabric->links()[link].capacity * cluster.design.technology.efficiency * efficiency_;
+  const Bandwidth whole = whole_capacity(link);
+  if (background_.empty()) return whole;
   const auto others = background_.find(link);
   return others == background_.end() ? whole : std::max(whole - others->second.load, whole / (1 + others->second.jobs));
 }

@@ -30,12 +30,17 @@ struct RoutedFlow {
 
 /// The load on the fabric while all of a communicator's groups run one pattern.
 struct Footprint {
-  std::vector<std::pair<int, double>> loads;  // Bytes on a link for each byte of the pattern, by link.
-  std::vector<int> flows;                     // How many cross each of those links.
-  int limiting_link = -1;                     // -1 where nothing crosses the fabric.
-  Bandwidth rate;                             // Of the pattern, which moves in lock-step at its slowest link's pace.
-  double crowding = 1;                        // By which collisions and congestion stretch its time.
-  double detoured = 0;                        // The share of each flow that takes a path which is not shortest.
+  struct Load {
+    int link = 0;
+    int flows = 0;
+    double share = 0;  // Its bytes for each byte of the pattern.
+  };
+
+  std::vector<Load> loads;  // By link.
+  int limiting_link = -1;   // -1 where nothing crosses the fabric.
+  Bandwidth rate;           // Of the pattern, which moves in lock-step at its slowest link's pace.
+  double crowding = 1;      // By which collisions and congestion stretch its time.
+  double detoured = 0;      // The share of each flow that takes a path which is not shortest.
 };
 
 /// What other jobs put on a link, on average.
@@ -60,6 +65,11 @@ class Network {
   /// What is left for this job's data: all that the neighbours leave, and never less than a fair share.
   [[nodiscard]] Bandwidth capacity(int link) const;
 
+  /// The same with no neighbours.
+  [[nodiscard]] Bandwidth whole_capacity(int link) const;
+  /// For a floor under a step's time: takes a communicator to have this shape, and a pattern to meet nothing but a
+  /// limit of `rate` on the wire. Nothing is routed.
+  void assume(int communicator, const GroupShape& shape, Pattern pattern, Bandwidth rate);
   /// A job gets less from a link than a benchmark does. Say so before asking anything.
   void run_by(const workloads::Software& stack);
   [[nodiscard]] double link_spread() const { return link_spread_; }
@@ -70,6 +80,7 @@ class Network {
 
  private:
   [[nodiscard]] std::vector<int> gpus_of(int communicator, int group) const;
+  void add_pair(int one, int other, GroupShape& worst) const;
   [[nodiscard]] int bridge_links(int communicator) const;
   /// Of GPUs in one pod, on the slice that the job has there.
   [[nodiscard]] topology::Reach torus_reach(const std::vector<int>& gpus);
@@ -88,8 +99,6 @@ class Network {
   std::map<std::pair<int, Pattern>, Footprint> footprints_;
   std::map<std::tuple<int, int, Pattern>, std::vector<RoutedFlow>> live_flows_;
   std::unordered_map<int, std::pair<int, int>> chips_;  // By GPU: its number in its slice, and the slice's size.
-  std::vector<double> scratch_;                         // By link; zero between uses.
-  std::vector<int> scratch_flows_;
 };
 
 }  // namespace racktwin::sim

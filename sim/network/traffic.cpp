@@ -17,12 +17,15 @@ using Flows = std::vector<Flow>;
 
 /// The distinct NICs of the first `heads` of these GPUs, in the order of their rails.
 Ports ports_of(std::vector<int> gpus, const Cluster& cluster, int heads) {
-  std::ranges::sort(gpus);
+  if (!std::ranges::is_sorted(gpus)) std::ranges::sort(gpus);
   gpus.resize(std::min(count_of(gpus), heads));
   Ports ports;
+  ports.reserve(gpus.size());
   for (const int gpu : gpus) {
-    for (const Port port : cluster.ports_of(gpu)) {
-      if (ports.empty() || ports.back().node != port.node || ports.back().rail != port.rail) ports.push_back(port);
+    const auto [first, rails] = cluster.ports_of(gpu);
+    for (int rail = first.rail; rail < first.rail + rails; ++rail) {
+      if (ports.empty() || ports.back().node != first.node || ports.back().rail != rail)
+        ports.push_back({first.node, rail});
     }
   }
   return ports;
@@ -106,13 +109,27 @@ Flows to_servers(const std::vector<Ports>& domains, int servers, bool pulls, int
 void add_send(int from, int to, const Cluster& cluster, const Nccl& nccl, Flows& flows) {
   if (cluster.domain_of(from) == cluster.domain_of(to)) return;
   const int beside_the_rail = from - from % cluster.node.gpus + to % cluster.node.gpus;
-  connect(cluster.ports_of(nccl.pxn ? beside_the_rail : from), cluster.ports_of(to), 1, flows);
+  const auto [out, out_rails] = cluster.ports_of(nccl.pxn ? beside_the_rail : from);
+  const auto [in, in_rails] = cluster.ports_of(to);
+  const int channels = std::max(out_rails, in_rails);
+  for (int channel = 0; channel < channels; ++channel)
+    flows.push_back(
+        {{out.node, out.rail + channel % out_rails}, {in.node, in.rail + channel % in_rails}, 1.0 / channels});
 }
 
 }  // namespace
 
 std::vector<std::vector<int>> by_domain(const Cluster& cluster, const std::vector<int>& gpus) {
   std::vector<std::vector<int>> domains;
+  if (std::ranges::is_sorted(gpus)) {
+    for (auto first = gpus.begin(), last = first; first != gpus.end(); first = last) {
+      const int domain = cluster.domain_of(*first);
+      last = std::find_if(first + 1, gpus.end(), [&](int gpu) { return cluster.domain_of(gpu) != domain; });
+      domains.emplace_back(first, last);
+    }
+    return domains;
+  }
+
   std::unordered_map<int, int> position;
   for (const int gpu : gpus) {
     const auto [found, is_new] = position.try_emplace(cluster.domain_of(gpu), count_of(domains));
@@ -134,7 +151,7 @@ std::vector<Flow> flows_of(Pattern pattern, const std::vector<int>& gpus, const 
   const int heads =
       cluster.node.interconnect.kind == topology::InterconnectKind::torus ? count_of(gpus) : nccl.network_heads;
   std::vector<Ports> domains;
-  for (const auto& members : by_domain(cluster, gpus)) domains.push_back(ports_of(members, cluster, heads));
+  for (auto& members : by_domain(cluster, gpus)) domains.push_back(ports_of(std::move(members), cluster, heads));
   if (domains.size() == 1) return flows;
   if (pattern == Pattern::all_to_all) return all_to_all(gpus, cluster, nccl, most_flows);
   if (pattern == Pattern::tree) return double_tree(domains);

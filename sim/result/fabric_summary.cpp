@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/arithmetic.hpp"
+#include "sim/network/link_sums.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -34,8 +35,8 @@ std::vector<Seconds> moments_of(std::vector<JobRecord> records) {
   return moments;
 }
 
-std::vector<HotLink> loads_at(Seconds moment, const std::vector<JobRecord>& records, const topology::Fabric& fabric) {
-  std::vector<HotLink> loads(fabric.links().size());
+LinkSums<HotLink> loads_at(Seconds moment, const std::vector<JobRecord>& records, const topology::Fabric& fabric) {
+  LinkSums<HotLink> loads;
   for (int job = 0; job < core::count_of(records); ++job) {
     if (!records[job].step || records[job].start > moment || records[job].end <= moment) continue;
     for (const LinkLoad& link : records[job].step->links) {
@@ -104,11 +105,10 @@ Json hot_links(const Scenario& scenario, const std::vector<JobRecord>& records) 
   const topology::Fabric& fabric = *scenario.cluster.fabric;
   std::vector<HotLink> by_tier(fabric.tiers() + 1);
   for (const Seconds moment : moments_of(records)) {
-    for (const HotLink& hot : loads_at(moment, records, fabric)) {
-      if (hot.link < 0) continue;
-      HotLink& hottest = by_tier[fabric.links()[hot.link].tier];
+    loads_at(moment, records, fabric).each([&](int link, const HotLink& hot) {
+      HotLink& hottest = by_tier[fabric.links()[link].tier];
       if (hot.utilization > hottest.utilization * (1 + 1e-9)) hottest = hot;
-    }
+    });
   }
   Json list = Json::array();
   for (const HotLink& hot : by_tier) {

@@ -45,7 +45,7 @@ std::string link_loads(const Scenario& scenario, const Campaign& campaign) {
     const auto& step = campaign.jobs[job].step;
     if (!step) continue;
     for (const LinkLoad& load : step->links) {
-      const topology::Link& link = fabric.links()[load.link];
+      const topology::Link link = fabric.links()[load.link];
       table += core::csv_line({scenario.jobs[job].name, fabric.tier_of(load.link), fabric.link_name(load.link),
                                fmt::format("{:.0f}", link.capacity.value()), fmt::format("{:.0f}", load.load.value()),
                                step->communicators[load.cause], std::to_string(load.link)});

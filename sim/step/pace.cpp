@@ -26,7 +26,7 @@ std::vector<double> deal_slowdowns(const topology::Gpu& gpu, int ranks, std::uin
 }
 
 Pace::Pace(const StepSetup& setup, const Prices& prices)
-    : locksteps_(setup.graph.ranks), jitter_(setup.software.jitter), seed_(setup.seed) {
+    : lockstep_of_(setup.graph.ranks, -1), jitter_(setup.software.jitter), seed_(setup.seed) {
   const int ranks = setup.graph.ranks;
   std::set<int> binding;
   for (int program = 0; program < core::count_of(setup.graph.programs); ++program) {
@@ -41,18 +41,22 @@ Pace::Pace(const StepSetup& setup, const Prices& prices)
   }
   const auto slowdowns = deal_slowdowns(setup.gpu, ranks, seed_);
   for (int rank = 0; rank < ranks; ++rank) {
-    lockstep_of_.push_back(static_cast<int>(sets.find_set(rank)));
-    Lockstep& lockstep = locksteps_[lockstep_of_.back()];
+    int& of_root = lockstep_of_[sets.find_set(rank)];
+    if (of_root < 0) {
+      of_root = core::count_of(locksteps_);
+      locksteps_.push_back({.first = rank});
+    }
+    Lockstep& lockstep = locksteps_[lockstep_of_[rank] = of_root];
     ++lockstep.size;
     lockstep.slowdown = std::max(lockstep.slowdown, slowdowns[rank]);
   }
 }
 
-double Pace::factor(int rank, int operation) const {
-  const Lockstep& lockstep = locksteps_[lockstep_of_[rank]];
-  if (jitter_ == 0) return 1 + lockstep.slowdown;
-  const double worst_of_all = std::pow(core::uniform(seed_, lockstep_of_[rank], operation), 1.0 / lockstep.size);
-  return 1 + lockstep.slowdown + jitter_ * exponential_quantile(std::min(worst_of_all, 1 - 1e-12));
+double Lockstep::factor(int operation, double jitter, std::uint64_t seed) const {
+  if (jitter == 0 || size == 0) return 1 + slowdown;
+  // The largest of `size` uniform draws is one of them to the power of 1 / size.
+  const double unlucky = -std::expm1(std::log(core::uniform(seed, first, operation)) / size);
+  return 1 + slowdown - jitter * std::log(std::max(unlucky, 1e-12));
 }
 
 int Pace::slowest_of(const std::vector<int>& ranks) const {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "core/arithmetic.hpp"
+#include "sim/network/link_sums.hpp"
 #include "workloads/graph/kernel_time.hpp"
 
 namespace racktwin::sim {
@@ -23,6 +25,7 @@ Seconds host_wait(Seconds device, Seconds host) {
 Prices::Prices(const StepSetup& setup)
     : setup_(setup), blocks_(setup.graph.programs.size()), plans_(setup.graph.programs.size()) {
   const auto& graph = setup.graph;
+  std::map<int, std::vector<PhaseTime>> kernels;
   for (int index = 0; index < core::count_of(graph.programs); ++index) {
     const auto& program = graph.programs[index];
     std::map<int, double> block_runs;
@@ -39,7 +42,9 @@ Prices::Prices(const StepSetup& setup)
       return std::min(1.0, core::count_of(program.ranks) / members);
     };
     for (const auto& [work, runs] : block_runs) {
-      for (const auto& exchange : (blocks_[index][work] = price(graph.blocks[work], program)).remote)
+      const auto [times, is_new] = kernels.try_emplace(work);
+      if (is_new) times->second = time_kernels(graph.blocks[work]);
+      for (const auto& exchange : (blocks_[index][work] = price(graph.blocks[work], times->second, program)).remote)
         count(exchange.plan, runs);
     }
     for (const auto& [work, runs] : exchange_runs) {
@@ -55,7 +60,22 @@ void Prices::count(const Plan& plan, double times) {
   if (plan.crosses_fabric()) traffic_[{plan.communicator, plan.pattern}] += times * plan.pattern_bytes;
 }
 
-PricedBlock Prices::price(const workloads::Block& block, const workloads::Program& program) const {
+std::vector<Prices::PhaseTime> Prices::time_kernels(const workloads::Block& block) const {
+  std::vector<PhaseTime> phases;
+  phases.reserve(block.phases.size());
+  for (const auto& phase : block.phases) {
+    PhaseTime& sum = phases.emplace_back();
+    for (const auto& kernel : phase.kernels) {
+      const auto [time, tensor_bound] = workloads::kernel_time(kernel, setup_.gpu, setup_.software);
+      sum.whole += time;
+      if (tensor_bound) sum.tensor_bound += time;
+    }
+  }
+  return phases;
+}
+
+PricedBlock Prices::price(const workloads::Block& block, const std::vector<PhaseTime>& kernels,
+                          const workloads::Program& program) const {
   PricedBlock priced;
   priced.local[block.activity] = block.delay;
   priced.local[Activity::host] += block.host_stall;
@@ -63,13 +83,10 @@ PricedBlock Prices::price(const workloads::Block& block, const workloads::Progra
   std::vector<PricedExchange> exchanges;
   std::vector<std::size_t> paired;
   Seconds spare;  // Kernels that no exchange on the fabric has for itself.
-  for (const auto& phase : block.phases) {
-    Seconds cover;
-    for (const auto& kernel : phase.kernels) {
-      const auto [time, tensor_bound] = workloads::kernel_time(kernel, setup_.gpu, setup_.software);
-      cover += time;
-      if (tensor_bound) priced.kernels.tensor_bound += time;
-    }
+  for (std::size_t index = 0; index < kernels.size(); ++index) {
+    const workloads::Phase& phase = block.phases[index];
+    const Seconds cover = kernels[index].whole;
+    priced.kernels.tensor_bound += kernels[index].tensor_bound;
     priced.kernels[block.activity] += cover;
     spare += cover;
     if (!phase.exchange) continue;
@@ -95,7 +112,7 @@ PricedBlock Prices::price(const workloads::Block& block, const workloads::Progra
 }
 
 TimeSplit Prices::time_alone(const workloads::Block& block, int program) const {
-  const PricedBlock priced = price(block, setup_.graph.programs[program]);
+  const PricedBlock priced = price(block, time_kernels(block), setup_.graph.programs[program]);
   TimeSplit split = priced.kernels;
   split.add(priced.local, 1);
   for (const auto& exchange : priced.remote)
@@ -105,23 +122,35 @@ TimeSplit Prices::time_alone(const workloads::Block& block, int program) const {
 }
 
 void Prices::count_alone(const workloads::Block& block, double runs, int program) {
-  for (const auto& exchange : price(block, setup_.graph.programs[program]).remote) count(exchange.plan, runs);
+  for (const auto& exchange : price(block, time_kernels(block), setup_.graph.programs[program]).remote)
+    count(exchange.plan, runs);
 }
 
 std::vector<LinkLoad> Prices::link_loads(Seconds duration) const {
-  if (traffic_.empty()) return {};
-  std::vector<LinkLoad> loads(setup_.network.cluster.fabric->links().size());
-  std::vector<Bandwidth> largest(loads.size());
+  struct Sum {
+    int cause = 0;
+    Bandwidth load;
+    Bandwidth largest;
+    Bandwidth all_at_once;
+  };
+  LinkSums<Sum> sums;
   for (const auto& [source, bytes] : traffic_) {
-    for (const auto& [link, share] : setup_.network.footprint(source.first, source.second).loads) {
+    const Footprint& print = setup_.network.footprint(source.first, source.second);
+    for (const auto& [link, flows, share] : print.loads) {
+      Sum& sum = sums[link];
       const Bandwidth load = share * bytes / duration;
-      loads[link].link = link;
-      loads[link].load += load;
-      if (load > largest[link]) loads[link].cause = source.first;
-      largest[link] = std::max(largest[link], load);
+      if (load > sum.largest) std::tie(sum.cause, sum.largest) = std::pair{source.first, load};
+      sum.load += load;
+      sum.all_at_once += share * print.rate * print.crowding;
     }
   }
-  std::erase_if(loads, [](const LinkLoad& link) { return link.load == Bandwidth{}; });
+
+  std::vector<LinkLoad> loads;
+  sums.each([&](int link, const Sum& sum) {
+    if (sum.load > Bandwidth{})
+      loads.push_back({link, sum.cause, sum.load, setup_.network.whole_capacity(link) - sum.all_at_once});
+  });
+  loads.shrink_to_fit();
   return loads;
 }
 

@@ -45,7 +45,14 @@ class Prices {
   void count_alone(const workloads::Block& block, double runs, int program = 0);
 
  private:
-  [[nodiscard]] PricedBlock price(const workloads::Block& block, const workloads::Program& program) const;
+  struct PhaseTime {
+    Seconds whole;
+    Seconds tensor_bound;
+  };
+
+  [[nodiscard]] std::vector<PhaseTime> time_kernels(const workloads::Block& block) const;
+  [[nodiscard]] PricedBlock price(const workloads::Block& block, const std::vector<PhaseTime>& kernels,
+                                  const workloads::Program& program) const;
   void count(const Plan& plan, double times);
 
   const StepSetup& setup_;

@@ -42,8 +42,9 @@ struct Span {
 /// What one link carries, on average over a step.
 struct LinkLoad {
   int link = 0;
-  Bandwidth load;
   int cause = 0;  // The communicator that sends the most over it.
+  Bandwidth load;
+  Bandwidth room;  // What other jobs can put on it before any of this one's transfers notices.
 };
 
 struct StepOutcome {

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "sim/network/link_sums.hpp"
 
 namespace racktwin::sim {
 namespace {
@@ -23,31 +25,38 @@ Transfers::Transfers(const StepSetup& setup, const Prices& prices, Engine& engin
 
 void Transfers::fold(const Prices& prices) {
   Network& network = setup_.network;
-  std::vector<Seconds> busy(network.cluster.fabric->links().size());
-  for (const auto& load : prices.link_loads(Seconds(1)))
-    busy[load.link] = load.load * Seconds(1) / network.capacity(load.link);
-  std::vector<bool> kept(busy.size());
+  LinkSums<Seconds> busy;
+  for (const auto& [source, bytes] : prices.traffic()) {
+    for (const auto& [link, flows, share] : network.footprint(source.first, source.second).loads)
+      busy[link] += share * bytes / network.capacity(link);
+  }
+
+  std::set<int> kept;
   for (const auto& [source, bytes] : prices.traffic()) {
     const Footprint& print = network.footprint(source.first, source.second);
     int busiest = print.limiting_link;
-    for (const auto& [link, share] : print.loads) busiest = busy[link] > busy[busiest] * (1 + 1e-9) ? link : busiest;
-    kept[print.limiting_link] = kept[busiest] = true;
+    for (const Footprint::Load& load : print.loads)
+      busiest = busy[load.link] > busy[busiest] * (1 + 1e-9) ? load.link : busiest;
+    kept.insert({print.limiting_link, busiest});
   }
+
   // A link is shared out flow by flow, so each source keeps the proportion of the link's flows that it really has.
   std::unordered_map<int, int> unit_on;
   const auto each_kept_link = [&](const auto& visit) {
     for (const auto& [source, bytes] : prices.traffic()) {
-      const Footprint& print = network.footprint(source.first, source.second);
-      for (std::size_t i = 0; i < print.loads.size(); ++i) {
-        if (kept[print.loads[i].first]) visit(source, print.loads[i].first, print.loads[i].second, print.flows[i]);
+      const auto& loads = network.footprint(source.first, source.second).loads;
+      for (const int link : kept) {
+        const auto load = std::ranges::lower_bound(loads, link, {}, &Footprint::Load::link);
+        if (load != loads.end() && load->link == link) visit(source, *load);
       }
     }
   };
-  each_kept_link(
-      [&](auto /*source*/, int link, double /*share*/, int flows) { unit_on[link] = std::gcd(unit_on[link], flows); });
-  each_kept_link([&](auto source, int link, double share, int flows) {
-    const int parts = std::min(flows / unit_on[link], most_parts);
-    folded_[source].insert(folded_[source].end(), parts, {{link}, share / parts});
+  each_kept_link([&](auto /*source*/, const Footprint::Load& load) {
+    unit_on[load.link] = std::gcd(unit_on[load.link], load.flows);
+  });
+  each_kept_link([&](auto source, const Footprint::Load& load) {
+    const int parts = std::min(load.flows / unit_on[load.link], most_parts);
+    folded_[source].insert(folded_[source].end(), parts, {{load.link}, load.share / parts});
   });
 }
 

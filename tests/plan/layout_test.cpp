@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/statistics.hpp"
 #include "plan/layout/auto_layout.hpp"
 #include "plan/layout/launch_flags.hpp"
 #include "plan/layout/step_floor.hpp"
@@ -50,6 +51,7 @@ TEST_CASE("no floor exceeds the simulated step, and the search ranks as brute fo
       INFO(plan::describe(layout));
       REQUIRE(floor.by_stage(job.training()) <= step);
       REQUIRE(floor.by_path(job.training()) <= step);
+      REQUIRE(floor.by_sketch(job.training()) <= step);
       REQUIRE(floor.memory(job.training()) <= memory);
       plan::Layout plainer = layout;
       plainer.zero = 1;
@@ -87,6 +89,34 @@ TEST_CASE("the quick floor is under the closer one in any rank order, whatever w
       REQUIRE(floor.by_stage(training) == plan::StepFloor(scenario, gpus).by_stage(training));
     }
   }
+}
+
+TEST_CASE("the sketch of a layout's groups is under its routed floor on any hardware, and close on a plain fabric") {
+  std::vector<double> shares;
+  for (int seed = 0; seed < 120; ++seed) {
+    Dice dice(seed);
+    const std::string text = fmt::format(
+        "{{cluster: {{nodes: {}, node: {{preset: {}, nics: {}}}}}, fabric: {{technology: {}, oversubscription: {}}}, "
+        "jobs: [{{model: {}, "
+        "software: {}, batch: {{global: 576, sequence_length: 2048}}}}]}}",
+        dice.among({3, 8, 24, 32, 72}), dice.among({"dgx-h100", "gb200-nvl72", "mi300x-platform"}),
+        dice.among({1, 2, 3, 4, 8}), dice.among({"infiniband", "roce", "efa"}), dice.among({1, 3}),
+        dice.among({"llama3-8b", "mixtral-8x7b", "deepseek-v2-lite"}), dice.among({"megatron", "torchtitan"}));
+    const sim::Scenario scenario = plan::open_layouts(core::parse_document(text, "run.yaml"), true).scenario;
+    sim::Job job = scenario.jobs[0];
+    const auto layouts = plan::layouts_of(job.training(), {}, 8);
+    for (int tried = 0; tried < 6; ++tried) {
+      const plan::Layout& layout = layouts.at(dice.between(0, static_cast<int>(layouts.size()) - 1));
+      plan::adopt(layout, job.training());
+      const auto gpus = sim::place(*job.gpus, job.grouped_placement(), scenario.cluster, {}, 0);
+      plan::StepFloor floor(scenario, gpus);
+      INFO(text << ", " << plan::describe(layout));
+      const Seconds routed = floor.by_path(job.training());
+      CHECK(floor.by_stage(job.training()) <= routed * (1 + 1e-9));
+      CHECK(shares.emplace_back(floor.by_sketch(job.training()) / routed) <= 1 + 1e-9);
+    }
+  }
+  CHECK(core::quantile(shares, 0.5) > 0.95);
 }
 
 TEST_CASE("parallelism: auto runs the layout that heads the ranking, and stores it") {

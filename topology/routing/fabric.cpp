@@ -27,16 +27,6 @@ std::vector<int> first_adapters(const Wiring& wiring) {
   return first;
 }
 
-std::vector<Link> links_of_cables(const Wiring& wiring) {
-  std::vector<Link> links;
-  for (const WiredHost& host : wiring.hosts) {
-    for (const Adapter& adapter : host.adapters) links.insert(links.end(), 2, {std::min(adapter.rate, wiring.slot), 0});
-  }
-  for (const Trunk& trunk : wiring.trunks)
-    links.insert(links.end(), 2, {trunk.rate, wiring.switches[trunk.lower].tier + 1});
-  return links;
-}
-
 /// A generated tree that has lost little needs no survey, which is slow for a large one.
 bool has_even_tiers(const Wiring& wiring) {
   if (!wiring.is_fat_tree) return wiring.trunks.empty();
@@ -62,24 +52,23 @@ bool has_even_tiers(const Wiring& wiring) {
 
 Fabric::Fabric(Wiring wiring, Routing routing, std::uint64_t seed)
     : wiring_(std::move(wiring)),
-      graph_(wiring_),
       tiers_(count_of(wiring_.switches_by_tier())),
-      island_(graph_.components(tiers_)),
+      island_(components(wiring_, tiers_)),
       first_adapter_(first_adapters(wiring_)),
-      links_(links_of_cables(wiring_)),
-      cuts_(wiring_, graph_, links_) {
+      links_(wiring_),
+      cuts_(wiring_, links_) {
   if (!has_even_tiers(wiring_)) survey_graph();
   hashes_each_flow_ = routing == Routing::ecmp || (routing == Routing::hashed && spread_);
   has_detours_ = routing == Routing::adaptive && wiring_.allows_detours && spread_;
   if (hashes_each_flow_ || routing == Routing::d_mod_k) {
-    router_ = &single_path_.emplace(wiring_, graph_, trunk_links(), hashes_each_flow_ ? Routing::ecmp : routing, seed);
+    router_ = &single_path_.emplace(wiring_, graph(), trunk_links(), hashes_each_flow_ ? Routing::ecmp : routing, seed);
   } else if (spread_) {
     router_ = &*spread_;
   }
 }
 
 void Fabric::survey_graph() {
-  const std::vector<Bandwidth>& attached = spread_.emplace(wiring_, graph_, trunk_links()).attached();
+  const std::vector<Bandwidth>& attached = spread_.emplace(wiring_, graph(), trunk_links()).attached();
 
   bool has_narrow_pair = false;
   std::vector<int> crossed;
@@ -102,7 +91,9 @@ std::pair<Port, Port> Fabric::live_ports(Port from, Port to, std::uint64_t flow)
     return adapter(one).rate > Bandwidth{} && adapter(other).rate > Bandwidth{} &&
            island_[adapter(one).leaf] == island_[adapter(other).leaf];
   };
-  // The first try is the rail asked for. After it, flows scatter over the other rails and stay on one if they can.
+  if (from.rail < senders && to.rail < receivers && joined(from, to)) return {from, to};
+
+  // Flows scatter over the other rails, and stay on one if they can.
   const int scatter = static_cast<int>(core::hash(flow) % 1024);
   for (int apart = 0; apart < receivers; ++apart) {
     for (int attempt = 0; senders > 0 && attempt <= senders; ++attempt) {
@@ -143,9 +134,7 @@ int Fabric::switch_hops(int from_node, int to_node) const {
   const auto [from, to] = live_ports({from_node, 0}, {to_node, 0}, 0);
   if (spread_) return 1 + spread_->hops(adapter(from).leaf, adapter(to).leaf);
 
-  std::vector<int> path;
-  cuts_.add_links({.from_leaf = adapter(from).leaf, .to_leaf = adapter(to).leaf}, path);
-  return 1 + count_of(path);
+  return 1 + cuts_.hops(adapter(from).leaf, adapter(to).leaf);
 }
 
 /// The least of all bisections is NP-hard to find. Two are tried: the nodes in their order, and by the side of the most

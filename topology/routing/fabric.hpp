@@ -26,7 +26,7 @@ class Fabric {
   Fabric& operator=(const Fabric&) = delete;
 
   [[nodiscard]] const Wiring& wiring() const { return wiring_; }
-  [[nodiscard]] const std::vector<Link>& links() const { return links_; }
+  [[nodiscard]] const Links& links() const { return links_; }
   [[nodiscard]] int tiers() const { return tiers_; }
   [[nodiscard]] std::string link_name(int link) const;
   /// "node-leaf", "leaf-spine", and so on.
@@ -55,13 +55,14 @@ class Fabric {
   [[nodiscard]] std::pair<Port, Port> live_ports(Port from, Port to, std::uint64_t flow) const;
   [[nodiscard]] TrunkLinks trunk_links() const { return {2 * first_adapter_.back()}; }
   void survey_graph();
+  [[nodiscard]] const SwitchGraph& graph() { return graph_ ? *graph_ : graph_.emplace(wiring_); }
 
   Wiring wiring_;
-  SwitchGraph graph_;
+  std::optional<SwitchGraph> graph_;  // Only the routers that follow cables need it.
   int tiers_;
   std::vector<int> island_;         // By switch: equal where any path exists.
   std::vector<int> first_adapter_;  // By host, with the total at the end.
-  std::vector<Link> links_;
+  Links links_;
   TierCuts cuts_;
   std::optional<PathSpread> spread_;  // Where the cuts do not bound what the graph carries.
   PathSpread::Survey survey_;

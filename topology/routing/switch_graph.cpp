@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/connected_components.hpp>
-#include <boost/graph/filtered_graph.hpp>
-#include <functional>
+#include <boost/pending/disjoint_sets.hpp>
 #include <memory>
 #include <unordered_map>
 
@@ -46,14 +44,18 @@ std::vector<std::uint8_t> SwitchGraph::distances(const std::vector<int>& targets
   return hops;
 }
 
-std::vector<int> SwitchGraph::components(int tier) const {
-  const auto& graph = graph_->edges;
-  using Filter = std::function<bool(Graph::Adjacency::edge_descriptor)>;
-  const Filter low_enough = [&](const auto& edge) {
-    return std::max(graph[boost::source(edge, graph)], graph[boost::target(edge, graph)]) <= tier;
-  };
-  std::vector<int> labels(boost::num_vertices(graph));
-  boost::connected_components(boost::make_filtered_graph(graph, low_enough), labels.data());
+std::vector<int> components(const Wiring& wiring, int tier) {
+  boost::disjoint_sets_with_storage<> sets(wiring.switches.size());
+  for (const Trunk& trunk : wiring.trunks) {
+    const int highest = std::max(wiring.switches[trunk.lower].tier, wiring.switches[trunk.upper].tier);
+    if (trunk.rate > Bandwidth{} && highest <= tier) sets.union_set(trunk.lower, trunk.upper);
+  }
+
+  // Numbered in the order of their first switches.
+  std::vector<int> labels(wiring.switches.size());
+  std::unordered_map<std::size_t, int> of_root;
+  for (std::size_t each = 0; each < labels.size(); ++each)
+    labels[each] = of_root.try_emplace(sets.find_set(each), core::count_of(of_root)).first->second;
   return labels;
 }
 

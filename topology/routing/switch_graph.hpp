@@ -20,9 +20,6 @@ class SwitchGraph {
   /// Hops from each switch to the nearest of `targets`.
   [[nodiscard]] std::vector<std::uint8_t> distances(const std::vector<int>& targets) const;
 
-  /// A label for each switch, equal for those that are joined without passing above `tier`.
-  [[nodiscard]] std::vector<int> components(int tier) const;
-
   /// The trunks that lead from `from` one hop closer, in the order of their cabling.
   [[nodiscard]] std::vector<int> next_trunks(int from, const std::vector<std::uint8_t>& distances) const;
 
@@ -30,5 +27,8 @@ class SwitchGraph {
   struct Graph;
   std::unique_ptr<Graph> graph_;
 };
+
+/// A label for each switch, equal for those that are joined without passing above `tier`.
+[[nodiscard]] std::vector<int> components(const Wiring& wiring, int tier);
 
 }  // namespace racktwin::topology

@@ -8,24 +8,22 @@
 
 namespace racktwin::topology {
 
-TierCuts::TierCuts(const Wiring& wiring, const SwitchGraph& graph, std::vector<Link>& links)
-    : wiring_(wiring), links_(links) {
+TierCuts::TierCuts(const Wiring& wiring, Links& links) : wiring_(wiring), links_(links) {
   const int switches = core::count_of(wiring.switches);
   const int cuts = std::max(1, core::count_of(wiring.switches_by_tier()) - 1);
   for (int tier = 0; tier < cuts; ++tier) {
     const auto& [part_of, first] =
-        cuts_.emplace_back(Cut{tier == 0 ? core::sequence(switches) : graph.components(tier), core::count_of(links)});
-    links.insert(links.end(), 2 * part_of.size(), {Bandwidth{}, tier + 1, 0});
-
+        cuts_.emplace_back(Cut{tier == 0 ? core::sequence(switches) : components(wiring, tier), core::count_of(links)});
+    std::vector<Link> pooled(2 * part_of.size(), {Bandwidth{}, tier + 1, 0});
     for (const Trunk& trunk : wiring.trunks) {
-      if (part_of[trunk.lower] == part_of[trunk.upper]) continue;
+      if (part_of[trunk.lower] == part_of[trunk.upper] || trunk.rate == Bandwidth{}) continue;
       for (const int part : {part_of[trunk.lower], part_of[trunk.upper]}) {
-        for (const int link : {first + 2 * part, first + 2 * part + 1}) {
-          links[link].capacity += trunk.rate;
-          links[link].cables += trunk.rate > Bandwidth{} ? 1 : 0;
-        }
+        pooled[2 * part].capacity += trunk.rate;
+        ++pooled[2 * part].cables;
+        pooled[2 * part + 1] = pooled[2 * part];
       }
     }
+    links.add_pooled(pooled);
   }
 }
 
@@ -37,6 +35,11 @@ void TierCuts::add_links(const Connection& connection, std::vector<int>& path) c
     path.push_back(cut.first_link + 2 * from);
     path.push_back(cut.first_link + 2 * to + 1);
   }
+}
+
+int TierCuts::hops(int from_leaf, int to_leaf) const {
+  const auto joins = [&](const Cut& cut) { return cut.part_of[from_leaf] == cut.part_of[to_leaf]; };
+  return 2 * static_cast<int>(std::ranges::find_if(cuts_, joins) - cuts_.begin());
 }
 
 std::string TierCuts::part_name(int link) const {

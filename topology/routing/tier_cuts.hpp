@@ -3,25 +3,21 @@
 #include <string>
 #include <vector>
 
+#include "topology/routing/links.hpp"
 #include "topology/routing/router.hpp"
 #include "topology/routing/switch_graph.hpp"
 
 namespace racktwin::topology {
 
-/// One direction of a cable or, under adaptive routing, of all the cables that leave one part of the fabric.
-struct Link {
-  Bandwidth capacity;
-  int tier = 0;  // 0 joins a node to its leaf, 1 leaves to spines, and so on.
-  int cables = 1;
-};
-
 /// The fat tree's fast path for adaptive routing: all the cables that leave a leaf or a pod act as one link.
 class TierCuts : public Router {
  public:
   /// Adds those links to `links`, which must outlive it.
-  TierCuts(const Wiring& wiring, const SwitchGraph& graph, std::vector<Link>& links);
+  TierCuts(const Wiring& wiring, Links& links);
 
   void add_links(const Connection& connection, std::vector<int>& path) const override;
+  /// The links that `add_links` would give.
+  [[nodiscard]] int hops(int from_leaf, int to_leaf) const;
 
   [[nodiscard]] int first_link() const { return cuts_.front().first_link; }
   /// The part whose cables a link stands for, such as "the pod of leaf-3".
@@ -40,7 +36,7 @@ class TierCuts : public Router {
   };
 
   const Wiring& wiring_;
-  const std::vector<Link>& links_;
+  const Links& links_;
   std::vector<Cut> cuts_;
 };
 

@@ -29,6 +29,7 @@ class Builder {
 
   Wiring build() && {
     const int nics = size_.nodes > 1 ? size_.nics : 0;
+    wiring_.hosts.reserve(size_.nodes);
     for (int node = 0; node < size_.nodes; ++node) {
       wiring_.hosts.push_back({fmt::format("node-{}", node), std::vector<Adapter>(nics)});
     }
@@ -36,6 +37,7 @@ class Builder {
       auto blocks = add_leaves(plane);
       for (int tier = 1; blocks.size() > 1; ++tier) blocks = add_tier(blocks, tier);
     }
+    wiring_.trunks.shrink_to_fit();
     wiring_.is_fat_tree = true;
     return std::move(wiring_);
   }

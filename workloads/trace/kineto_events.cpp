@@ -70,24 +70,26 @@ Seconds within_a_year(double microseconds) {
 /// Reads the times relative to the first event, since a double cannot hold nanoseconds since 1970.
 class EventReader {
  public:
-  ProfilerEvents read(const Json& json, int default_rank) && {
+  void take(const Json& event) {
+    if (event.value("ph", "") != "X") return;
+    const std::string category = core::lower(event.value("cat", ""));
+    if (category == "kernel" || category.ends_with("memcpy") || category.ends_with("memset")) read_work(event);
+    if (category.ends_with("runtime") || category == "cuda_driver") read_call(event);
+    if (category == "user_annotation" || category == "cpu_op") read_annotation(event);
+  }
+
+  /// `json` is the trace without its events.
+  ProfilerEvents finish(const Json& json, int default_rank) && {
     const Json info = json.value("distributedInfo", Json::object());
     found_.rank = {.rank = whole_at(info, "rank", default_rank), .world = whole_at(info, "world_size", 0)};
     if (found_.rank.rank < 0 || std::max(found_.rank.rank, found_.rank.world) > core::most_gpus)
       throw core::ValueError("its rank or world size is out of range; record it again");
     if (const Json devices = json.value("deviceProperties", Json::array()); !devices.empty())
       found_.rank.device = devices.at(0).value("name", "");
-    std::vector<const Json*> on_device;
-    for (const Json& event : json.at("traceEvents")) {
-      if (event.value("ph", "") != "X") continue;
-      const std::string category = core::lower(event.value("cat", ""));
-      if (category == "kernel" || category.ends_with("memcpy") || category.ends_with("memset"))
-        on_device.push_back(&event);
-      if (category.ends_with("runtime") || category == "cuda_driver") read_call(event);
-      if (category == "user_annotation" || category == "cpu_op") read_annotation(event);
-    }
-    if (on_device.empty()) throw core::ValueError("has no GPU kernels; record it with ProfilerActivity.CUDA");
-    for (const Json* event : on_device) read_work(*event);
+    std::ignore = json.at("traceEvents");
+    if (found_.work.empty()) throw core::ValueError("has no GPU kernels; record it with ProfilerActivity.CUDA");
+    for (std::size_t work = 0; work < found_.work.size(); ++work) find_launch(correlations_[work], found_.work[work]);
+    for (const auto& [work, args] : collectives_) describe_collective(args, found_.work[work]);
     std::ranges::stable_sort(found_.work, {}, &DeviceWork::launched);
     std::ranges::stable_sort(found_.calls, {}, &OrderingCall::start);
     return std::move(found_);
@@ -120,36 +122,37 @@ class EventReader {
 
   void read_annotation(const Json& event) {
     const std::string name = event.value("name", "");
-    if (name.starts_with("nccl:")) annotations_[start_of(event)] = &event;
+    if (name.starts_with("nccl:")) annotations_[start_of(event)] = event;
     if (name.starts_with("ProfilerStep#")) found_.steps.push_back({start_of(event), end_of(event)});
     if (name.starts_with("Optimizer.step#")) found_.optimizer_calls[name].push_back({start_of(event), end_of(event)});
   }
 
   void read_work(const Json& event) {
-    DeviceWork work{{.name = event.value("name", ""),
-                     .stream = whole_at(args_of(event), "stream", 0LL),
-                     .duration = duration_of(event),
-                     .end = end_of(event)},
-                    start_of(event)};
+    const std::string name = event.value("name", "");
+    if (name.starts_with("nccl")) collectives_.emplace_back(found_.work.size(), args_of(event));
+    correlations_.push_back(whole_at(args_of(event), "correlation", -2LL));
+    found_.work.push_back({{.name = name,
+                            .stream = whole_at(args_of(event), "stream", 0LL),
+                            .duration = duration_of(event),
+                            .end = end_of(event)},
+                           start_of(event)});
+  }
 
-    // CUPTI numbers the host's calls in their order.
-    const long long correlation = whole_at(args_of(event), "correlation", -2LL);
+  /// CUPTI numbers the host's calls in their order.
+  void find_launch(long long correlation, DeviceWork& work) const {
     if (const auto launch = launches_.find(correlation); launch != launches_.end()) {
       work.launch = DeviceWork::Launch::recorded;
       work.launched = std::min(launch->second, work.launched);
     } else if (correlation >= 0 && correlation < first_correlation_) {
       work.launch = DeviceWork::Launch::before_the_profile;
     }
-
-    if (work.event.name.starts_with("nccl")) describe_collective(args_of(event), work);
-    found_.work.push_back(std::move(work));
   }
 
   /// Newer traces describe a collective on its kernel, and older ones on the host annotation around its launch.
   void describe_collective(const Json& args, DeviceWork& work) {
     const auto after = annotations_.upper_bound(work.launched);
-    const Json* around = after != annotations_.begin() && end_of(*std::prev(after)->second) >= work.launched
-                             ? std::prev(after)->second
+    const Json* around = after != annotations_.begin() && end_of(std::prev(after)->second) >= work.launched
+                             ? &std::prev(after)->second
                              : nullptr;
     const auto op = collective_named(
         args.value("Collective name", around != nullptr ? around->value("name", "") : work.event.name));
@@ -196,14 +199,18 @@ class EventReader {
   std::optional<double> origin_;
   std::optional<long long> first_correlation_;
   std::unordered_map<long long, Seconds> launches_;
-  std::map<Seconds, const Json*> annotations_;
+  std::map<Seconds, Json> annotations_;
+  std::vector<long long> correlations_;                    // Of the work found,
+  std::vector<std::pair<std::size_t, Json>> collectives_;  // and the arguments of its NCCL kernels.
 };
 
 }  // namespace
 
 ProfilerEvents parse_profiler_events(const std::string& text, const std::string& file, int default_rank) {
   try {
-    return EventReader().read(core::parse_json(text, file), default_rank);
+    EventReader reader;
+    const Json rest = core::parse_json(text, file, "traceEvents", [&](const Json& event) { reader.take(event); });
+    return std::move(reader).finish(rest, default_rank);
   } catch (const Json::exception& error) {
     throw core::InputError(
         {file}, std::string("is not a PyTorch profiler trace; give what export_chrome_trace writes. ") + error.what());

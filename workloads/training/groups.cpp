@@ -43,28 +43,30 @@ class RankGrid {
   std::vector<Axis> order_;
 };
 
-/// `group_of` takes a position in `ranks`, and numbers the groups from zero.
+/// `group_of` takes a position in `ranks`, and numbers the groups from zero. Groups of one rank never communicate, so
+/// one stands for them all.
 template <class Key>
-Groups grouped(const std::vector<int>& ranks, Key group_of) {
-  Groups groups;
-  for (int position = 0; position < core::count_of(ranks); ++position) {
-    const int group = group_of(position);
-    groups.resize(std::max(core::count_of(groups), group + 1));
-    groups[group].push_back(ranks[position]);
-  }
+Groups grouped(const std::vector<int>& ranks, int size, Key group_of) {
+  if (size == 1) return {{ranks.front()}};
+
+  Groups groups(ranks.size() / size);
+  for (auto& group : groups) group.reserve(size);
+  for (int position = 0; position < core::count_of(ranks); ++position)
+    groups[group_of(position)].push_back(ranks[position]);
   return groups;
 }
 
 Groups paired(const std::vector<int>& from, const std::vector<int>& to) {
   Groups pairs;
+  pairs.reserve(from.size());
   for (std::size_t i = 0; i < from.size(); ++i) pairs.push_back({from[i], to[i]});
   return pairs;
 }
 
 void add_groups_within(const Training& job, const RankGrid& grid, Program& stage, StepGraph& graph) {
   const auto add = [&](Role role, const char* name, Activity activity, auto group_of) {
-    stage.communicators[role] =
-        graph.add(Communicator{fmt::format("{} of {}", name, stage.name), activity, grouped(stage.ranks, group_of)});
+    stage.communicators[role] = graph.add(Communicator{fmt::format("{} of {}", name, stage.name), activity,
+                                                       grouped(stage.ranks, group_size(job, role), group_of)});
   };
   const int tensors = job.parallelism.tensor;
   const auto tensor = [&](int position) { return grid.on(Axis::tensor, stage.ranks[position]); };
@@ -102,6 +104,27 @@ void add_groups_between(Program& earlier, Program& later, StepGraph& graph) {
 }
 
 }  // namespace
+
+int group_size(const Training& training, Role role) {
+  switch (role) {
+    case tensor_group:
+      return training.parallelism.tensor;
+    case context_group:
+      return training.parallelism.context;
+    case expert_group:
+      return training.parallelism.expert;
+    case expert_tensor_group:
+      return training.expert_tensor();
+    case shard_group:
+      return training.shards();
+    case replica_group:
+      return training.replicas() / training.shards();
+    case expert_shard_group:
+      return training.expert_replicas();
+    default:
+      return 2;
+  }
+}
 
 std::vector<std::vector<int>> ranks_by_stage(const Training& training) {
   const RankGrid grid(training);

@@ -4,6 +4,7 @@
 
 namespace racktwin::workloads {
 
+[[nodiscard]] int group_size(const Training& training, Role role);
 [[nodiscard]] std::vector<std::vector<int>> ranks_by_stage(const Training& training);
 
 /// Adds a program for each pipeline stage, with its ranks and communicators and no operations yet.

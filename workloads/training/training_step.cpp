@@ -176,7 +176,8 @@ class StageWriter {
       if (last_load_ >= 0) awaited_.push_back(last_load_);
       last_load_ = program_.add({.stream = loader, .work = shared_.load, .microbatch = pass.microbatch});
     }
-    auto runs = shared_.model.chunks[position];
+    std::vector<Run>& runs = runs_;
+    runs = shared_.model.chunks[position];
     if (!forward) {
       std::erase_if(runs, [&](const Run& run) { return shared_.model.is_teacher(run); });
       std::ranges::reverse(runs);
@@ -192,7 +193,7 @@ class StageWriter {
     Operation send = message(Type::exchange, goes_down ? forward_sends : backward_sends,
                              goes_down ? to_next_stage : to_previous_stage, position + step);
     send.after = {last_block_};
-    const int sent = program_.add(send);
+    const int sent = program_.add(std::move(send));
     if (!stack_.overlap_pipeline) awaited_.push_back(sent);
   }
 
@@ -225,6 +226,7 @@ class StageWriter {
   int stage_;
   std::optional<GradientWriter> sync_;
   std::vector<int> awaited_;
+  std::vector<Run> runs_;  // Of the pass in hand.
   int last_block_ = -1;
   int last_collective_ = -1;
   int last_load_ = -1;
@@ -242,8 +244,13 @@ Block whole_backward(const Unit& unit, const Recipe& job) {
 }  // namespace
 
 StepGraph lower_step(const Training& training) {
-  Shared shared{training, lower_transformer(training)};
-  add_stages(training, shared.graph);
+  StepGraph stages;
+  add_stages(training, stages);
+  return lower_step(training, std::move(stages));
+}
+
+StepGraph lower_step(const Training& training, StepGraph stages) {
+  Shared shared{training, lower_transformer(training), std::move(stages)};
   for (const auto* units : {&shared.model.units, &shared.model.teacher_units}) {
     for (const auto& unit : *units) {
       for (const Block& block : {unit.forward, unit.backward, unit.weight_gradients, whole_backward(unit, training)})

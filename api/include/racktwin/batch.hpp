@@ -6,14 +6,13 @@
 #include <vector>
 
 #include "racktwin/scenario.hpp"
+#include "racktwin/simulation.hpp"
 
 // Sweeps and plans fork a child for each run. Ctrl-C stops them with an exception.
 namespace racktwin {
 
 /// The cores that this process may use.
 [[nodiscard]] RACKTWIN_API int available_cores();
-
-using Progress = std::function<void(int done, int total)>;
 
 struct Table {
   using Cell = std::variant<std::monostate, bool, double, std::string>;

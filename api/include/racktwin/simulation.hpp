@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct Step {
 /// position, and by default the first.
 [[nodiscard]] RACKTWIN_API Step predict_step(const Scenario& scenario, const std::string& job = "");
 
+using Progress = std::function<void(int done, int total)>;
+
 /// Each output is written only if it has a path. None replaces an input, or a file that racktwin did not write.
 struct SimulationOptions {
   std::string result_folder;
@@ -31,6 +34,7 @@ struct SimulationOptions {
   Seconds metrics_step{60};
   int metrics_gpus = 0;      // That get a series each, in place of their mean.
   bool sensitivity = false;  // Adds to the JSON what twice of each resource would buy.
+  Progress progress;         // Told of the jobs that have ended.
 };
 
 struct JobResult {
