@@ -14,7 +14,7 @@
 #include "core/text.hpp"
 #include "plan/batch/figures.hpp"
 #include "plan/batch/sweep.hpp"
-#include "plan/capacity/planner.hpp"
+#include "plan/make_plan.hpp"
 #include "plan/report/report.hpp"
 
 namespace racktwin {

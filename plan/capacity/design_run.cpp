@@ -13,6 +13,7 @@
 #include "plan/capacity/risk.hpp"
 #include "sim/campaign/campaign.hpp"
 #include "sim/result/summary.hpp"
+#include "topology/hall/floor.hpp"
 
 namespace racktwin::plan {
 namespace {
@@ -83,13 +84,24 @@ Row run_design(sim::Scenario& scenario, const Goals& goals, sim::StepCache& step
 
   core::Json summary = sim::summarise(scenario, campaign);
   summary["plan"] = plan_figures(goals, summary, lengths);
+  summary["plan"]["floor_m2"] = floor_area(scenario).value();
   if (is_drawn) summary["plan"]["fault_seed"] = *scenario.failures.seed;
 
   Row row = row_of(summary);
-  row.add(work_cell, core::trim(core::to_text(work_of(summary), -1)));
-  row.add(assumptions_cell, core::trim(core::to_text(summary["assumptions"], -1)));
+  add_hidden_cells(work_of(summary), summary["assumptions"], row);
   if (goals.limits.first_token || goals.limits.next_token) require_sustained_load(summary, row);
   return row;
+}
+
+SquareMetres floor_area(const sim::Scenario& scenario) {
+  SquareMetres area;
+  for (int pool = 0; pool < scenario.pool_count(); ++pool) area += scenario.pool(pool).floor->area;
+  return area;
+}
+
+void add_hidden_cells(const Work& work, const core::Json& assumptions, Row& row) {
+  row.add(work_cell, core::trim(core::to_text(work, -1)));
+  row.add(assumptions_cell, core::trim(core::to_text(assumptions, -1)));
 }
 
 Work work_in(const Row& row) { return core::Json::parse(row.cell(work_cell)); }

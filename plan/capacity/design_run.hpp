@@ -13,6 +13,11 @@ namespace racktwin::plan {
 /// those of the median one. `scenario` is left with that draw's `failures.seed`.
 [[nodiscard]] Row run_design(sim::Scenario& scenario, const Goals& goals, sim::StepCache& steps);
 
+/// Of all its pools.
+[[nodiscard]] SquareMetres floor_area(const sim::Scenario& scenario);
+
+void add_hidden_cells(const Work& work, const core::Json& assumptions, Row& row);
+
 /// From the hidden cells of such a row.
 [[nodiscard]] Work work_in(const Row& row);
 [[nodiscard]] core::Json assumptions_in(const Row& row);

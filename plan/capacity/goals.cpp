@@ -1,10 +1,13 @@
 #include "plan/capacity/goals.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "sim/scenario/sizing.hpp"
 
 namespace racktwin::plan {
 namespace {
@@ -29,6 +32,10 @@ void expand_short_keys(Axis& axis) {
   static const std::map<std::string, std::string> full{{"gpu", "cluster.node"},
                                                        {"node", "cluster.node"},
                                                        {"nodes", "cluster.nodes"},
+                                                       {"gpus", "cluster.gpus"},
+                                                       {"racks", "cluster.racks"},
+                                                       {"power", "cluster.power"},
+                                                       {"technology", "fabric.technology"},
                                                        {"nics", "cluster.node.nics"},
                                                        {"oversubscription", "fabric.oversubscription"},
                                                        {"cooling", "facility.cooling"},
@@ -52,7 +59,8 @@ void declare(core::Settings& settings, Limits& limits) {
       .add("chance", limits.chance, "The least chance of meeting the deadline, given the faults and the model's error.")
       .within(0.01, 0.99)
       .by_default("even");
-  settings.add("budget", limits.budget, "For the cost, as `plan.cost` counts it.").positive();
+  settings.add("budget", limits.budget, "For the cost, as `plan.cost` counts it; in a purchase, for the price.")
+      .positive();
   settings.add("power", limits.power, "What the site must be built for: every node at its most, on the hottest hour.")
       .positive();
   settings.add("racks", limits.racks, "Of nodes and switches together.").positive();
@@ -60,24 +68,37 @@ void declare(core::Settings& settings, Limits& limits) {
   settings.add("wait", limits.wait, "The 95th percentile of the jobs' waits in the queue.");
   settings.add("first_token", limits.first_token, "Its 99th percentile, in every serving job.").positive();
   settings.add("next_token", limits.next_token, "Likewise.").positive();
+  settings.add("pue", limits.pue, "At the load that the design has; in a purchase, in its worst year.").within(1, 10);
+  settings.add("water", limits.water, "For the run or, in a purchase, for a year, as in 5000 m3.");
+  settings.add("floor", limits.floor, "Racks and their aisles.").positive();
 }
 
 void declare(core::Settings& settings, Goals& goals) {
-  settings.custom(
-      "choices",
-      "As `sweep.vary`, with the short keys gpu, node, nodes, nics, oversubscription, cooling, site and cap.",
-      [&goals](Node& node, core::Reader&) {
-        goals.choices = read_axes(node);
-        for (Axis& axis : goals.choices) expand_short_keys(axis);
-      });
+  settings.custom("choices",
+                  "As `sweep.vary`, with the short keys gpu, node, nodes, gpus, racks, power, nics, technology, "
+                  "oversubscription, cooling, site and cap.",
+                  [&goals](Node& node, core::Reader&) {
+                    goals.choices = read_axes(node);
+                    for (Axis& axis : goals.choices) expand_short_keys(axis);
+                  });
   settings.add("limits", goals.limits, "What a design must keep to.");
-  settings.add("minimize", goals.minimize, "What orders the front.");
+  settings.add("minimize", goals.minimize, "What orders the front.").by_default("cost; in a purchase, npv");
   settings.add(
       "cost", goals.cost,
       "`buy` is the purchase price and the run's running costs; `share` has only the run's share of the price.");
   settings.add("search_layouts", goals.search_layouts,
                "Give each design its fastest layout, in place of the one written.");
   settings.add("growth", goals.growth, "In place of choices and limits: when to buy what, for a demand that grows.");
+  settings.add("demand", goals.demand, "Work that comes year after year. With it the plan is of a purchase.");
+  settings.add("horizon", goals.horizon, "Of a purchase's accounts.")
+      .within(30 * day.value(), 30 * year.value())
+      .by_default("economics.hardware_life");
+  settings.add("rent", goals.rent,
+               "What a purchase may leave to the cloud: growth past its first year, anything or nothing.");
+  settings.add("serving_nodes", goals.serving_nodes,
+               "Also try each design with its serving on a pool of each of these.");
+  settings.add("quotes", goals.quotes, "A purchase's table of prices, with the columns item, price and per.");
+  settings.add("accounts", goals.accounts, "Financing, tax, resale and further costs, of a purchase or of growth.");
 }
 
 std::vector<Limit> stated(const Limits& limits) {
@@ -93,11 +114,19 @@ std::vector<Limit> stated(const Limits& limits) {
   add("wait", "operations.wait_s.p95", limits.wait, Seconds(1));
   add("first_token", "plan.first_token_s", limits.first_token, Seconds(1));
   add("next_token", "plan.next_token_s", limits.next_token, Seconds(1));
+  add("pue", "energy.pue", limits.pue, 1.0);
+  add("water", "energy.water_l", limits.water, Kilograms(1));
+  add("floor", "plan.floor_m2", limits.floor, SquareMetres(1));
   return all;
 }
 
+bool is_key_of_size(const std::string& key) {
+  return std::ranges::any_of(sim::size_keys, [&](const std::string& own) { return key == "cluster." + own; });
+}
+
 std::string figure_of(Objective objective) {
-  return std::array{"plan.cost", "duration_s", "energy.facility_kwh", "plan.carbon_kg"}[static_cast<int>(objective)];
+  return std::array{"plan.cost", "duration_s", "energy.facility_kwh", "plan.carbon_kg",
+                    "plan.npv"}[static_cast<int>(objective)];
 }
 
 void declare_blocks(core::Settings& settings, std::optional<SweepSection>& sweep, std::optional<Goals>& goals) {

@@ -4,13 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "plan/accounts/terms.hpp"
 #include "plan/batch/axes.hpp"
 #include "plan/capacity/demand.hpp"
+#include "plan/capacity/standing_demand.hpp"
 
 namespace racktwin::plan {
 
-enum class Objective { cost, time, energy, carbon };
-inline core::Names names(Objective /*unused*/) { return {"cost", "time", "energy", "carbon"}; }
+enum class Objective { cost, time, energy, carbon, npv };
+inline core::Names names(Objective /*unused*/) { return {"cost", "time", "energy", "carbon", "npv"}; }
 
 enum class CostBasis { buy, share };
 inline core::Names names(CostBasis /*unused*/) { return {"buy", "share"}; }
@@ -25,6 +27,9 @@ struct Limits {
   std::optional<Seconds> wait;
   std::optional<Seconds> first_token;
   std::optional<Seconds> next_token;
+  std::optional<double> pue;
+  std::optional<Kilograms> water;
+  std::optional<SquareMetres> floor;
 };
 
 /// A scenario's `plan` block.
@@ -35,6 +40,16 @@ struct Goals {
   CostBasis cost = CostBasis::buy;
   bool search_layouts = true;
   std::optional<Demand> growth;
+
+  // Of a purchase.
+  std::optional<Seconds> horizon;
+  std::vector<StandingDemand> demand;
+  Renting rent = Renting::growth;
+  std::vector<std::string> serving_nodes;
+  core::Path quotes;
+  AccountTerms accounts;
+
+  [[nodiscard]] bool is_of_a_purchase() const { return horizon || !demand.empty() || minimize == Objective::npv; }
 };
 
 void declare(core::Settings& settings, Limits& limits);
@@ -48,6 +63,9 @@ struct Limit {
 };
 
 [[nodiscard]] std::vector<Limit> stated(const Limits& limits);
+
+/// Whether a scenario key gives the cluster's size.
+[[nodiscard]] bool is_key_of_size(const std::string& key);
 
 /// The key of the figure.
 [[nodiscard]] std::string figure_of(Objective objective);

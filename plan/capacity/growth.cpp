@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ctime>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "core/arithmetic.hpp"
+#include "core/outputs/markup.hpp"
 #include "core/spoken.hpp"
+#include "plan/accounts/cash_flow.hpp"
 #include "plan/batch/figures.hpp"
+#include "plan/capacity/steady_year.hpp"
 #include "sim/result/assumptions.hpp"
 #include "sim/result/summary.hpp"
+#include "topology/hall/floor.hpp"
 #include "topology/shapes/host_list.hpp"
 
 namespace racktwin::plan {
@@ -52,6 +57,7 @@ std::vector<GrowthStage> stages_for(const Forecast& forecast, const Demand& dema
 struct YearOfUse {
   Json idle = Json::object();
   Json full = Json::object();
+  SquareMetres floor;
 
   [[nodiscard]] double figure(const std::string& key) const { return figure_at(full, key).value_or(0); }
   [[nodiscard]] double cost_with(double busy_gpus) const {
@@ -63,23 +69,9 @@ struct YearOfUse {
 };
 
 YearOfUse year_of(Node document) {
-  const auto simulate = [&] {
-    const sim::Scenario scenario = sim::resolve_scenario(document);
-    return sim::summarise(scenario, sim::run_campaign(scenario, false));
-  };
   for (const char* key : unplanned_sections) document.erase(key);
-  const int spares = sim::resolve_scenario(document).failures.spares;
-  document.erase("failures");
-  if (spares > 0)
-    core::assign(document, fmt::format("failures.spares={}", spares));
-  else
-    core::assign(document, "failures=none");
-  core::assign(document, "duration=1 year");
-  YearOfUse use;
-  use.idle = simulate();
-  core::assign(document, "jobs=[{duration: 1 year}]");
-  use.full = simulate();
-  return use;
+  const SteadyYear steady(std::move(document));
+  return {steady.with({}), steady.with({steady.hardware().cluster.gpus()}), steady.hardware().floor->area};
 }
 
 /// Over the life of the stage's hardware. Past the horizon, demand stays as it is there.
@@ -122,6 +114,31 @@ Json purchases(const YearOfUse& before, const YearOfUse& after) {
   return bought;
 }
 
+/// Each year pays for the stage that is in service at its middle, and rents what that has no room for.
+CashFlow growth_cash_flow(const std::vector<GrowthStage>& stages, const std::vector<YearOfUse>& uses,
+                          const Forecast& forecast, const Demand& demand, const Books& books, Rent on_demand) {
+  std::vector<Outlay> outlays;
+  for (Outlay so_far; const YearOfUse& use : uses) {
+    const Dollars plant(use.figure("cost.capex_breakdown.plant"));
+    const Dollars hardware = Dollars(use.figure("cost.capex")) - plant;
+    outlays.push_back({stages[outlays.size()].from, hardware - so_far.hardware, plant - so_far.plant});
+    so_far = {{}, hardware, plant};
+  }
+
+  std::vector<RunningYear> running;
+  for (int number = 1; number <= books.years(); ++number) {
+    const Seconds middle = (number - 1 + books.share_of_year(number) / 2) * year;
+    const YearOfUse& use = uses[std::ranges::upper_bound(stages, middle, {}, &GrowthStage::from) - stages.begin() - 1];
+    const double gpus = use.figure("cluster.gpus");
+    const double busy = std::min(forecast.at(middle), demand.utilization * gpus);
+    running.push_back(
+        {Dollars(std::lerp(utilities_a_year(use.idle).value(), utilities_a_year(use.full).value(), busy / gpus)),
+         (forecast.at(middle) - busy) * on_demand * year, static_cast<int>(gpus),
+         use.figure("energy.it_capacity_kw") * kilowatt, use.floor});
+  }
+  return cash_flow_of(outlays, running, books);
+}
+
 /// Plans count years of 365 days, and a calendar has leap days besides.
 std::string date_after(core::Instant start, Seconds time) {
   return core::to_iso(start + time * (365.25 / 365) + day / 2).substr(0, 10);
@@ -150,14 +167,15 @@ std::string describe(const Forecast& forecast) {
 
 }  // namespace
 
-PlanResult plan_growth(Node document, const Demand& demand) {
+PlanResult plan_growth(Node document, const Demand& demand, const AccountTerms& terms) {
   Node hardware = document;
   hardware.erase("jobs");
   hardware.erase("scheduler");
   const sim::Scenario base = sim::resolve_scenario(hardware);
   Forecast forecast = forecast_of(demand);
   if (!forecast.start && !demand.gpus) forecast.now = base.cluster.gpus() * demand.utilization;
-  const core::Instant start = base.start.value_or(forecast.start.value_or(base.start_time()));
+  const core::Instant today = *core::midnight(core::date_of(Seconds(static_cast<double>(std::time(nullptr)))));
+  const core::Instant start = base.start.value_or(std::max(forecast.start.value_or(today), today + demand.lead_time));
   forecast.now = forecast.at(start - forecast.start.value_or(start));
   const auto stages = stages_for(forecast, demand, base.cluster.node.gpus, base.cluster.nodes);
   PlanResult plan{{{"format_version", sim::format_version},
@@ -173,9 +191,10 @@ PlanResult plan_growth(Node document, const Demand& demand) {
                      {"utilization", demand.utilization}}}}};
   core::assign(document, fmt::format("cluster.wired_for={}", stages.back().nodes));
   YearOfUse before;
+  std::vector<YearOfUse> uses;
   for (const GrowthStage& stage : stages) {
     core::assign(document, fmt::format("cluster.nodes={}", stage.nodes));
-    const YearOfUse after = year_of(document);
+    const YearOfUse after = uses.emplace_back(year_of(document));
     const std::string file = fmt::format("designs/stage-{}.yaml", plan.files.size() + 1);
     document.put("name", Node::scalar(fmt::format("{} with {}", base.name, core::counted(stage.nodes, "node"))));
     plan.files.emplace_back(file, core::to_yaml(document));
@@ -202,6 +221,14 @@ PlanResult plan_growth(Node document, const Demand& demand) {
     plan.summary["reasons"].push_back(
         fmt::format("At the horizon, {} busy GPUs find no room under most_nodes, and must be rented.",
                     core::grouped(std::llround(unmet))));
+  const Books books{demand.horizon, terms, base.economics};
+  const CashFlow flow = growth_cash_flow(stages, uses, forecast, demand, books, base.cluster.node.gpu.on_demand);
+  plan.summary["npv"] = present_value(flow, books).value();
+  plan.summary["cash_flow"] = as_json(flow);
+  plan.files.emplace_back("cash_flow.csv", core::csv_of(plan.summary["cash_flow"]));
+  plan.summary["reasons"].push_back(fmt::format("All that it spends in {} has a present value of {}.",
+                                                core::spoken(demand.horizon),
+                                                core::spoken(present_value(flow, books))));
   plan.summary["warnings"] = idle_keys_of(document, base);
   for (const std::string warning : plan.summary["warnings"]) plan.summary["reasons"].push_back(warning + ".");
   for (const Json& entry : before.full["assumptions"]) {

@@ -38,7 +38,21 @@ core::Names stage_cells(const Json& stage) {
           life.value("cheaper", "")};
 }
 
+core::Names purchase_cells(const Json& design) {
+  const auto money = [&](const char* key) { return core::spoken(Dollars(design.at(key))); };
+  return {design.at("label"),
+          money("cost"),
+          money("npv"),
+          money("npv_low") + " to " + money("npv_high"),
+          fmt::format("{:.0f}%", 100 * design.at("best_share").get<double>()),
+          money("per_gpu_hour"),
+          sim::spoken_figure("design_kw", design.at("design_kw")),
+          sim::spoken_figure("racks", design.at("racks")),
+          design.at("scenario")};
+}
+
 core::Names design_cells(const Json& design) {
+  if (design.contains("npv")) return purchase_cells(design);
   core::Names cells{design.at("label"), core::spoken(Dollars(design.at("cost")))};
   for (const char* key : {"duration_s", "energy_kwh", "carbon_kg", power_key(design), "racks"})
     cells.push_back(sim::spoken_figure(key, design.at(key)));
@@ -65,6 +79,8 @@ std::vector<core::Names> plan_table(const Json& plan, std::size_t most) {
   if (rows.empty()) return rows;
   core::Names header{"design", "cost", "time", "energy", "CO2e", "power", "racks", "on time", "file"};
   if (rows.front().size() < header.size()) std::erase(header, "on time");
+  if (plan.contains("purchase"))
+    header = {"design", "price", "present value", "likely", "wins", "a GPU-hour", "power", "racks", "file"};
   rows.insert(rows.begin(), header);
   return rows;
 }

@@ -15,11 +15,8 @@
 #include "core/spoken.hpp"
 #include "core/text.hpp"
 #include "plan/batch/figures.hpp"
-#include "plan/capacity/decision.hpp"
 #include "plan/capacity/design_run.hpp"
 #include "plan/capacity/designs.hpp"
-#include "plan/capacity/growth.hpp"
-#include "plan/capacity/node_choice.hpp"
 #include "sim/result/assumptions.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -32,8 +29,8 @@ constexpr std::size_t most_assumptions_told = 4;
 
 class PlanWriter {
  public:
-  PlanWriter(const Space& space, const Goals& goals, std::vector<Row> rows)
-      : space_(space), goals_(goals), rows_(std::move(rows)), decision_(decide(rows_, goals)) {}
+  PlanWriter(const Space& space, const Goals& goals, std::vector<Row> rows, Decision decision)
+      : space_(space), goals_(goals), rows_(std::move(rows)), decision_(std::move(decision)) {}
 
   PlanResult write() && {
     Json summary{{"format_version", sim::format_version},
@@ -69,11 +66,12 @@ class PlanWriter {
   }
 
   [[nodiscard]] std::string label(int point) const {
+    if (goals_.is_of_a_purchase()) return space_.labels[point];
     core::Names parts{fmt::format("{} x {}", said(point, "cluster.gpus"), rows_[point].cell("cluster.gpu"))};
     const auto cells = space_.cells(point);
     const auto columns = space_.columns();
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (columns[i] == "cluster.node" || columns[i] == "cluster.nodes") continue;
+      if (columns[i] == "cluster.node" || is_key_of_size(columns[i])) continue;
       const std::string key = columns[i].substr(columns[i].rfind('.') + 1);
       parts.push_back(key == "facility" || key == "cooling"
                           ? cells[i]
@@ -95,9 +93,10 @@ class PlanWriter {
         said(best, "plan.cost") + (goals_.cost == CostBasis::buy
                                        ? " to buy and run"
                                        : " for this run's share of the purchase and its running costs");
-    return fmt::format("The {} design within the limits is {}: {}, and {}.",
-                       std::array{"cheapest", "fastest", "thriftiest", "cleanest"}[static_cast<int>(goals_.minimize)],
-                       label(best), cost, said(best, "duration_s"));
+    return fmt::format(
+        "The {} design within the limits is {}: {}, and {}.",
+        std::array{"cheapest", "fastest", "thriftiest", "cleanest", "cheapest"}[static_cast<int>(goals_.minimize)],
+        label(best), cost, said(best, "duration_s"));
   }
 
   [[nodiscard]] static std::string changes(const Alternative& alternative) {
@@ -183,6 +182,7 @@ class PlanWriter {
               {"layout", row.cell("jobs.0.layout")},
               {"warnings", row.cell("warnings")}};
     for (std::size_t i = 0; const auto& cell : space_.cells(point)) json["choices"][space_.columns()[i++]] = cell;
+    json["gpus"] = std::llround(row.figure("cluster.gpus").value());
     for (const auto& [name, key] : {std::pair{"cost", "plan.cost"},
                                     {"duration_s", "duration_s"},
                                     {"energy_kwh", "energy.facility_kwh"},
@@ -223,38 +223,16 @@ class PlanWriter {
 
 }  // namespace
 
-PlanResult make_plan(core::Node document, int workers, const Progress& progress) {
-  if (document.find("plan") == nullptr)
-    throw core::InputError(document.where, "has no `plan:` block; `racktwin init plan` prints one to start from");
-  const core::Node block = *document.find("plan");
-  const auto refuse = [&](const std::string& key, const char* message) {
-    throw core::InputError({{block.nearest(key).where, "plan." + key, message}});
-  };
-  Goals goals;
-  core::Settings settings;
-  declare(settings, goals);
-  take_block(document, "plan", settings);
-  document.erase("sweep");
-  if (goals.limits.chance && !goals.limits.deadline) refuse("limits.chance", "needs a deadline; add one");
-  if (goals.growth && (!goals.choices.empty() || !stated(goals.limits).empty()))
-    refuse("growth", "takes no choices or limits; plan those in another file");
-  if (goals.growth) {
-    for (const char* key : {"minimize", "cost", "search_layouts"}) {
-      if (block.find(key) != nullptr) refuse(key, "has no effect on a plan of growth; remove it");
-    }
-    for (const std::string key : {"trend", "column", "date_order"}) {
-      if (goals.growth->history.absolute.empty() && block.nearest("growth").find(key) != nullptr)
-        refuse("growth." + key, "goes with a history; remove it");
-    }
-  }
-  carry_node_changes(document, goals.choices);
-  const Space space{{document}, {""}, goals.choices, std::filesystem::current_path()};
-  if (goals.growth) return plan_growth(runnable_design(space, 0, [](const std::string&) { return ""; }), *goals.growth);
-  space.check();
-  auto rows = evaluate_designs(space, goals, workers, progress);
+PlanResult write_plan(const Space& space, const Goals& goals, std::vector<Row> rows, Decision decision) {
   if (std::ranges::count(rows, Status::invalid, &Row::status) == std::ssize(rows))
-    throw core::InputError({document.where.file}, rows.front().reason);
-  return PlanWriter(space, goals, std::move(rows)).write();
+    throw core::InputError({space.scenarios.front().where.file}, rows.front().reason);
+  return PlanWriter(space, goals, std::move(rows), std::move(decision)).write();
+}
+
+PlanResult plan_choices(const Space& space, const Goals& goals, int workers, const Progress& progress) {
+  auto rows = evaluate_designs(space, goals, workers, progress);
+  Decision decision = decide(rows, goals);
+  return write_plan(space, goals, std::move(rows), std::move(decision));
 }
 
 }  // namespace racktwin::plan

@@ -5,6 +5,7 @@
 #include "core/files/file.hpp"
 #include "core/json.hpp"
 #include "core/settings/document.hpp"
+#include "plan/capacity/decision.hpp"
 #include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
@@ -15,7 +16,10 @@ struct PlanResult {
   core::Files files;
 };
 
-/// `document` is a scenario with a `plan` block.
-[[nodiscard]] PlanResult make_plan(core::Node document, int workers, const Progress& progress);
+/// Simulates each design of the space once, and chooses among them.
+[[nodiscard]] PlanResult plan_choices(const Space& space, const Goals& goals, int workers, const Progress& progress);
+
+/// Throws an InputError if no row is valid.
+[[nodiscard]] PlanResult write_plan(const Space& space, const Goals& goals, std::vector<Row> rows, Decision decision);
 
 }  // namespace racktwin::plan

@@ -50,6 +50,18 @@ std::tuple<double, double, double> rank_of_service(const Json& result, const Lat
   return {std::max(1.0, result.value("offered_load", 0.0)), excess, result["latency_s"]["mean"]};
 }
 
+ServingFrontier unbeaten_in(ServingFrontier frontier) {
+  std::ranges::stable_sort(frontier.designs, {}, [](const ServedDesign& each) {
+    return std::pair{each.next_token, -each.tokens_per_s_per_gpu};
+  });
+  std::vector<ServedDesign> unbeaten;
+  for (const ServedDesign& each : frontier.designs) {
+    if (unbeaten.empty() || each.tokens_per_s_per_gpu > unbeaten.back().tokens_per_s_per_gpu) unbeaten.push_back(each);
+  }
+  frontier.designs = std::move(unbeaten);
+  return frontier;
+}
+
 /// A worker, and what one of them does.
 struct ProbedWorker {
   ServingDesign alone;
@@ -256,20 +268,15 @@ std::optional<ServingDesign> best_workers(const core::Node& document, int job, c
   return ServingSearch(document, job, choices).best(limits);
 }
 
+ServingFrontier frontier_of(const core::Node& document, int job, const WorkerChoices& choices) {
+  return unbeaten_in(ServingSearch(document, job, choices).frontier());
+}
+
 ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
                                const LatencyLimits& limits) {
   const ServingSearch search(document, job, choices);
-  ServingFrontier frontier = search.frontier();
+  ServingFrontier frontier = unbeaten_in(search.frontier());
   frontier.best = search.best(limits);
-  std::ranges::stable_sort(frontier.designs, {}, [](const ServedDesign& each) {
-    return std::pair{each.next_token, -each.tokens_per_s_per_gpu};
-  });
-
-  std::vector<ServedDesign> unbeaten;
-  for (const ServedDesign& each : frontier.designs) {
-    if (unbeaten.empty() || each.tokens_per_s_per_gpu > unbeaten.back().tokens_per_s_per_gpu) unbeaten.push_back(each);
-  }
-  frontier.designs = std::move(unbeaten);
   return frontier;
 }
 

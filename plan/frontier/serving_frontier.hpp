@@ -46,8 +46,10 @@ struct ServingFrontier {
 [[nodiscard]] std::optional<ServingDesign> best_workers(const core::Node& document, int job,
                                                         const WorkerChoices& choices, const LatencyLimits& limits);
 
-/// Also runs the job alone under closed-loop clients with its own lengths, for each layout and each doubling of the
-/// load.
+/// Runs the job alone under closed-loop clients with its own lengths, for each layout and each doubling of the load.
+[[nodiscard]] ServingFrontier frontier_of(const core::Node& document, int job, const WorkerChoices& choices);
+
+/// That frontier, and the best workers.
 [[nodiscard]] ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
                                              const LatencyLimits& limits);
 

@@ -39,9 +39,10 @@ Html legend_entry(const char* fill, const std::string& label) {
   return tag("span", Html{fmt::format("<i style='background:{}'></i>", fill)} + escaped(label));
 }
 
-Html as_figure(const std::string& title, double height, const Html& drawing, const Html& legend) {
+Html as_figure(const std::string& title, double height, const Html& drawing, const Html& legend,
+               double width = chart_width) {
   return tag("figure", tag("figcaption", title) +
-                           tag(fmt::format("svg role=img viewBox='0 0 {} {}'", chart_width, height), drawing) +
+                           tag(fmt::format("svg role=img viewBox='0 0 {} {}'", width, height), drawing) +
                            tag("div class=legend", legend));
 }
 
@@ -68,6 +69,14 @@ struct Ruler {
 };
 
 Html draw(const Curve& curve, const char* ink, const Ruler& x, const Ruler& y) {
+  if (curve.style == Curve::Style::rings) {
+    Html rings;
+    for (const auto& [across, up] : curve.points)
+      rings += {fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='8' fill='none' stroke='{}' stroke-width='3'/>",
+                            x.pixel(across), y.pixel(up), ink)};
+    return rings;
+  }
+
   const bool dots = curve.style >= Curve::Style::dots;
   std::string path;
   std::set<std::pair<long, long>> drawn;
@@ -83,6 +92,39 @@ Html draw(const Curve& curve, const char* ink, const Ruler& x, const Ruler& y) {
                       !dots                               ? 1.5
                       : curve.style == Curve::Style::dots ? 7
                                                           : 4)};
+}
+
+/// Each goes to the side of its point with more room, and up or down to the nearest line that no other has there.
+Html point_names(const std::vector<Curve>& curves, const Ruler& x, const Ruler& y) {
+  constexpr double letter = 7, line = 14, gap = 14;
+  struct Box {
+    double left, right, base;
+  };
+  std::vector<Box> taken;
+  Html names;
+  for (const Curve& curve : curves) {
+    for (std::size_t point = 0; point < curve.names.size(); ++point) {
+      const double across = x.pixel(curve.points[point].first);
+      const double up = y.pixel(curve.points[point].second);
+      const double length = letter * static_cast<double>(curve.names[point].size());
+      const bool is_after = across + gap + length < x.to || across - gap - length < x.from;
+      const double start = is_after ? across + gap : across - gap - length;
+
+      Box box{start, start + length, up + 4};
+      const auto collides = [&](const Box& other) {
+        return other.left < box.right && box.left < other.right && std::abs(other.base - box.base) < line - 1;
+      };
+      for (int tried = 1; box.base > y.from - 3 || box.base < y.to || std::ranges::any_of(taken, collides); ++tried) {
+        if (tried > 2 * (y.from - y.to) / line) break;
+        box.base += (tried % 2 == 0 ? -line : line) * tried;
+      }
+      taken.push_back(box);
+      const double edge = is_after ? box.left : box.right;
+      names += rule(across, up, edge + (is_after ? -2 : 2), box.base - 4, "#8a94a0") +
+               tag("g class=name", text_at(edge, box.base, is_after ? "start" : "end", curve.names[point]));
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -116,8 +158,12 @@ Html bar_chart(const std::string& title, const std::string& unit, const std::vec
   return as_figure(title, top, drawing, legend);
 }
 
-Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, const std::vector<Curve>& curves) {
-  constexpr double left = 72, right = chart_width - 28, top = 24, bottom = 220;
+Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, const std::vector<Curve>& curves,
+              bool is_wide) {
+  constexpr double left = 72, top = 24;
+  const double width = is_wide ? 2 * chart_width : chart_width;
+  const double right = width - 28;
+  const double bottom = is_wide ? 340 : 220;
   std::array least{x.from_zero ? 0 : HUGE_VAL, y.from_zero ? 0 : HUGE_VAL};
   std::array most{-HUGE_VAL, -HUGE_VAL};
   for (const Curve& curve : curves) {
@@ -149,7 +195,7 @@ Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, 
     drawing += draw(curve, ink, across, up);
     if (curves.size() > 1 && !curve.points.empty()) legend += legend_entry(ink, curve.label);
   }
-  return as_figure(title, bottom + 42, drawing, legend);
+  return as_figure(title, bottom + 42, drawing + point_names(curves, across, up), legend, width);
 }
 
 }  // namespace racktwin::plan

@@ -21,10 +21,11 @@ struct Bar {
                              const std::vector<Bar>& bars, std::optional<double> limit = {});
 
 struct Curve {
-  enum class Style { line, steps, dots, faint_dots };
+  enum class Style { line, steps, dots, faint_dots, rings };
   std::string label;
   std::vector<std::pair<double, double>> points;
   Style style = Style::line;
+  std::vector<std::string> names;  // Written beside the first so many points.
 };
 
 struct ChartAxis {
@@ -34,6 +35,6 @@ struct ChartAxis {
 };
 
 [[nodiscard]] Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y,
-                            const std::vector<Curve>& curves);
+                            const std::vector<Curve>& curves, bool is_wide = false);
 
 }  // namespace racktwin::plan

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,12 @@ svg{width:100%;height:auto;font:12px system-ui,sans-serif;fill:#1c2530}
 .legend span{display:inline-block;margin-right:12px}
 .legend i{display:inline-block;width:10px;height:10px;margin-right:4px;border-radius:2px}
 .note{color:#55616f;font-size:13px}
+.name{paint-order:stroke;stroke:#fff;stroke-width:3px}
+td.words,th.words{text-align:left}
+.floor svg{max-height:420px}
+@page{margin:16mm}
+@media print{body{margin:0;padding:0;font-size:12px;print-color-adjust:exact}table{font-size:10.5px}
+.scroll{overflow:visible}tr,.floor{break-inside:avoid}.charts{grid-template-columns:1fr 1fr}}
 )";
 
 constexpr std::size_t longest_unbroken_cell = 24;
@@ -35,12 +42,21 @@ constexpr std::size_t longest_unbroken_cell = 24;
 }  // namespace
 
 Html html_table(const std::vector<std::vector<std::string>>& rows) {
+  const auto has_words = [&](std::size_t column) {
+    return std::ranges::any_of(
+        rows, [&](const auto& row) { return column < row.size() && row[column].size() > longest_unbroken_cell; });
+  };
+  std::vector<std::string> kinds;
+  while (!rows.empty() && kinds.size() < rows.front().size())
+    kinds.emplace_back(has_words(kinds.size()) ? " class=words" : " class=short");
+
   Html lines;
   for (const auto& row : rows) {
+    const bool is_header = &row == rows.data();
     Html cells;
-    for (const auto& cell : row)
-      cells += tag(&row == rows.data() ? "th" : cell.size() <= longest_unbroken_cell ? "td class=short" : "td", cell);
-    lines += tag("tr", cells);
+    for (std::size_t column = 0; column < std::min(row.size(), kinds.size()); ++column)
+      cells += tag((is_header ? "th" : "td") + kinds[column], row[column]);
+    lines += is_header ? tag("thead", tag("tr", cells)) : tag("tr", cells);
   }
   return tag("div class=scroll", tag("table", lines));
 }

@@ -14,6 +14,8 @@
 #include "plan/capacity/pareto.hpp"
 #include "plan/capacity/plan_table.hpp"
 #include "plan/report/charts.hpp"
+#include "plan/report/plan_parts.hpp"
+#include "plan/report/purchase_page.hpp"
 #include "plan/report/report.hpp"
 
 namespace racktwin::plan {
@@ -118,17 +120,6 @@ Html growth_charts(const Json& plan) {
                  bar_chart("Each stage over its hardware's life", "cost.total", {"own", "rent"}, offers));
 }
 
-Html limits_table(const Json& plan) {
-  if (plan.at("limits").empty()) return {};
-  std::vector<core::Names> rows{{"limit", "at most", "the best design", ""}};
-  for (const Json& limit : plan["limits"]) {
-    rows.push_back({limit.at("name"), sim::spoken_figure(limit.at("figure"), limit.at("most")),
-                    limit.contains("best_design") ? sim::spoken_figure(limit["figure"], limit["best_design"]) : "",
-                    limit.at("binds") == true ? "binds" : ""});
-  }
-  return tag("h2", "Limits") + html_table(rows);
-}
-
 }  // namespace
 
 std::string search_report(const std::string& name, const Json& plan, const std::string& results) {
@@ -137,9 +128,13 @@ std::string search_report(const std::string& name, const Json& plan, const std::
     return whole_page(name, tag("p class=verdict", sweep.verdict()) + sweep.charts() +
                                 tag("h2", "The front, cheapest first") + html_table(sweep.front_table()));
   }
+  if (plan.contains("purchase")) return whole_page(name, purchase_page(plan));
+
   Html body = tag("p class=verdict", plan.at("verdict").get<std::string>()) + bullet_list(plan.at("reasons"));
   if (plan.contains("stages")) {
-    body += growth_charts(plan) + tag("h2", "Stages");
+    body += growth_charts(plan);
+    if (plan.contains("cash_flow")) body += tag("h2", "Cash flow") + cash_flow_table(plan["cash_flow"]);
+    body += tag("h2", "Stages");
   } else {
     body += Results(results).charts() + limits_table(plan);
     body += tag("h2", plan.at("front").empty()

@@ -313,6 +313,7 @@ void Operations::arrive(int job) {
 }
 
 void Operations::happen(Seconds now) {
+  bool reopens = scheduler_.next_reopening(now_) <= now + one_moment;
   now_ = now;
   const auto take_due = [&](Agenda& agenda, const auto& handle) {
     while (!agenda.empty() && agenda.top().first <= now + one_moment) {
@@ -321,7 +322,7 @@ void Operations::happen(Seconds now) {
       handle(time, job);
     }
   };
-  while (next_event() <= now + one_moment) {
+  while (std::exchange(reopens, false) || next_event() <= now + one_moment) {
     do {
       take_due(events_, [&](Seconds time, int job) {
         if (const auto run = runs_.find(job); run != runs_.end() && run->second.due == time) step(run->second);
@@ -360,7 +361,7 @@ Seconds Operations::next_event() {
     if (const auto run = runs_.find(events_.top().second); run != runs_.end() && run->second.due == events_.top().first)
       break;
   }
-  Seconds time = never;
+  Seconds time = scheduler_.next_reopening(now_);
   for (const Agenda* agenda : {&events_, &arrivals_, &wakeups_})
     time = agenda->empty() ? time : std::min(time, agenda->top().first);
   for (const Outages& outages : outages_) time = std::min(time, outages.next_time());

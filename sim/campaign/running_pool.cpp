@@ -112,7 +112,7 @@ void RunningPool::rate(Run& run, Seconds now) {
   }
   speed.healthy *= slowest_node_of(run);
   run.progress.speed = speed;
-  const double weight = run.progress.gpus() * run.progress.activity();
+  const double weight = run.progress.gpus() * run.progress.activity() * roster_.entries[run.job].use;
   if (!is_modelled(run.job)) plain_weight_ += weight - run.weight;
   run.weight = weight;
   changed_(run);
@@ -180,11 +180,12 @@ void RunningPool::damage(bool is_switch, int part, int faults) {
 }
 
 Watts RunningPool::draw_of(const Run& run, Watts cap) {
-  if (!is_modelled(run.job)) return plain_under(cap).draw;
+  const Watts idle = pool_.cluster.node.gpu.power.idle;
+  if (!is_modelled(run.job)) return idle + roster_.entries[run.job].use * (plain_under(cap).draw - idle);
+
   const JobRates::Rate& solved = rates_.at(run.job, cap);
   const std::vector<double>& load = solved.step->load;
   if (load.empty()) return solved.draw;
-  const Watts idle = pool_.cluster.node.gpu.power.idle;
   return idle + load[run.progress.part_of(core::count_of(load))] * (solved.draw - idle);
 }
 

@@ -37,6 +37,7 @@ Measure measure_by_ending(const std::string& key) {
                                                                     {"_chance", share},
                                                                     {"pue", pue},
                                                                     {"cost", dollars},
+                                                                    {"npv", dollars},
                                                                     {"price", dollars},
                                                                     {"gpus", gpus},
                                                                     {"nodes", nodes},

@@ -27,6 +27,8 @@ class AsBuilt {
   [[nodiscard]] power::Breakdown<Watts> most_it_power(int busy_gpus, Watts cap) const;
   /// The fullest rack of nodes, likewise.
   [[nodiscard]] Watts most_rack_power(Watts cap) const;
+  /// At the meter on the hottest hour, likewise, if the pool were alone there.
+  [[nodiscard]] Watts site_draw(Watts cap) const;
   /// The highest cap under which the site keeps its limit on its hottest hour, if the pool were alone there.
   [[nodiscard]] Watts design_cap() const;
   /// What each rack of the floor draws at its most.
@@ -38,7 +40,6 @@ class AsBuilt {
   [[nodiscard]] double air_share() const { return 1 - pool_.facility.cooling.liquid_share; }
 
  private:
-  [[nodiscard]] Watts site_draw(Watts cap) const;
   /// Racks with their PDUs, and coolant units.
   [[nodiscard]] std::vector<topology::BillLine> fittings() const;
 

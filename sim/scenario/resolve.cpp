@@ -19,6 +19,7 @@
 #include "sim/scenario/pools.hpp"
 #include "sim/scenario/profile.hpp"
 #include "sim/scenario/scenario.hpp"
+#include "sim/scenario/sizing.hpp"
 #include "sim/sections/defaults.hpp"
 #include "sim/sections/partial_wiring.hpp"
 #include "sim/sections/spares.hpp"
@@ -280,6 +281,7 @@ class Resolver {
 Scenario resolve_scenario(Node document) {
   if (document.kind == Node::Kind::scalar || document.kind == Node::Kind::list)
     throw core::InputError(document.where, "is not a scenario; write `key: value` lines, starting with `cluster:`");
+  size_in_nodes(document);
   return Resolver(std::move(document)).resolve();
 }
 

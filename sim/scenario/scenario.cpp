@@ -39,6 +39,7 @@ void declare(core::Settings& settings, ClusterSection& cluster) {
   settings.add("nodes", cluster.nodes, "Nodes in the cluster. With fabric.import it defaults to the hosts found.")
       .within(1, topology::most_nodes)
       .by_default("1");
+  declare(settings, cluster.size);
   settings
       .add("wired_for", cluster.wired_for,
            "Cable the nodes as the first part of a tree for this many, so that growing moves no cable.")

@@ -8,6 +8,7 @@
 #include "power/cost.hpp"
 #include "power/facility.hpp"
 #include "sim/job/job.hpp"
+#include "sim/sections/cluster_size.hpp"
 #include "sim/sections/failures.hpp"
 #include "sim/sections/known_lengths.hpp"
 #include "sim/sections/operations.hpp"
@@ -23,6 +24,7 @@ inline constexpr int format_version = 1;
 struct ClusterSection {
   std::string name = "main";
   std::optional<int> nodes;
+  ClusterSize size;  // Becomes `nodes` before a scenario is read.
   std::optional<int> wired_for;
   topology::Node node;
   std::optional<Watts> power_cap;

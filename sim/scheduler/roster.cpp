@@ -48,6 +48,7 @@ Roster::Roster(const Scenario& scenario, std::uint64_t seed)
                        job.priority, job.gpus, job.gpus, tenant_of(log->labels[job.tenant]),
                        scenario.pool_named(log->labels[job.pool])});
     entries.back().names_its_pool = entries.back().pool != Entry::any_pool;
+    entries.back().use = job.use;
     apply_class(rules, log->labels[job.qos], entries.back());
   }
 }

@@ -30,6 +30,7 @@ struct Entry {
   double goodput = 1;
   int failures = 0;
   bool names_its_pool = false;
+  float use = 1;  // Of a logged job.
 
   [[nodiscard]] bool is_late() const { return end > submit + deadline + Seconds(1); }
 };

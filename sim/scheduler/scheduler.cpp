@@ -172,6 +172,22 @@ bool Scheduler::make_room(int job, int pool, Seconds now) {
   return try_start(job, pool, now);
 }
 
+bool Scheduler::meets_downtime(int job, int pool, Seconds now) {
+  return std::ranges::any_of(scenario_.scheduler.downtime, [&](const Downtime& down) {
+    if (down.at + down.duration <= now + same_moment) return false;
+    const int gpus = jobs_.size_within(job, pool, roster_.entries[job].gpus);
+    return gpus > 0 && now + jobs_.expected_length(job, pool, gpus) > down.at + same_moment;
+  });
+}
+
+Seconds Scheduler::next_reopening(Seconds now) const {
+  Seconds next = never;
+  for (const auto& [at, duration] : scenario_.scheduler.downtime) {
+    if (line_.jobs() > 0 && at + duration > now + same_moment) next = std::min(next, at + duration);
+  }
+  return next;
+}
+
 Verdict Scheduler::consider(int job, Seconds now) {
   const Entry& entry = roster_.entries[job];
   const bool backfills = scenario_.scheduler.backfills();
@@ -180,6 +196,9 @@ Verdict Scheduler::consider(int job, Seconds now) {
                                                                                : Verdict::stop_tenant;
   const int first = std::max(entry.pool, 0);
   const int last = entry.pool == Entry::any_pool ? core::count_of(pools_) - 1 : entry.pool;
+  if (meets_downtime(job, first, now))
+    return backfills && ++looked_at_ <= scenario_.scheduler.depth ? Verdict::pass_over : Verdict::stop;
+
   const auto is_open = [&](int pool) { return pools_[pool].first_in_line == NodePool::nobody; };
   for (int pool = first; pool <= last; ++pool) {
     if (is_open(pool) ? try_start(job, pool, now) : backfills && try_backfill(job, pool, now)) return Verdict::started;

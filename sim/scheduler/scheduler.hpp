@@ -39,6 +39,8 @@ class Scheduler {
 
   /// Starts what can start, evicting and resizing others where the rules allow.
   void schedule(Seconds now);
+  /// The next end of a downtime, if any job waits.
+  [[nodiscard]] Seconds next_reopening(Seconds now) const;
 
   [[nodiscard]] const NodePool& nodes(int pool) const { return pools_[pool].nodes; }
   [[nodiscard]] const WaitingLine& line() const { return line_; }
@@ -70,6 +72,7 @@ class Scheduler {
   [[nodiscard]] bool can_evict(int job) const {
     return scenario_.scheduler.preemption && roster_.entries[job].preemptible;
   }
+  [[nodiscard]] bool meets_downtime(int job, int pool, Seconds now);
   [[nodiscard]] bool has_own_placement(int job) const;
   [[nodiscard]] std::vector<int> choose(int job, int pool, int most);
   bool try_start(int job, int pool, Seconds now);

@@ -14,6 +14,11 @@ void declare(core::Settings& settings, ServiceClass& qos) {
   settings.add("preemptible", qos.preemptible, "Whether a job of higher priority may evict it.");
 }
 
+void declare(core::Settings& settings, Downtime& downtime) {
+  settings.add("at", downtime.at, "After the start of the run.").within(0, 100 * year.value()).required();
+  settings.add("duration", downtime.duration, "Until jobs start again.").within(1, year.value()).required();
+}
+
 void declare(core::Settings& settings, Shifting& shifting) {
   settings.add("follow", shifting.follow, "Jobs with a deadline run when and where this is lowest.");
   settings.add("forecast", shifting.forecast,
@@ -37,6 +42,7 @@ void declare(core::Settings& settings, SchedulerRules& rules) {
   settings.add("half_life", rules.half_life, "Of past usage.").positive();
   settings.add("tenants", rules.tenants, "Shares and quotas. Others have a share of 1 and no quota.");
   settings.add("qos", rules.qos, "Classes of service.");
+  settings.add("downtime", rules.downtime, "Planned stops. No job starts that is expected to run into one.");
   settings.add("job_log", rules.job_log, "Jobs to replay, beside `jobs`.");
   settings.add("arrivals", rules.arrivals, "Or synthetic ones.");
   settings.add("checkpoint", rules.checkpoint, "Of those jobs.").by_default("never");

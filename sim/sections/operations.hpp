@@ -41,6 +41,11 @@ struct Shifting {
   Seconds slack = day;
 };
 
+struct Downtime {
+  Seconds at;
+  Seconds duration;
+};
+
 struct SchedulerRules {
   std::optional<Policy> policy;
   int depth = 500;
@@ -50,6 +55,7 @@ struct SchedulerRules {
   Seconds half_life = 7 * day;
   std::vector<Tenant> tenants;
   std::vector<ServiceClass> qos;
+  std::vector<Downtime> downtime;
   std::optional<workloads::JobLogSource> job_log;
   std::optional<workloads::JobArrivals> arrivals;
   std::optional<Checkpoint> checkpoint;
@@ -75,6 +81,7 @@ struct PoolSection {
 
 void declare(core::Settings& settings, Tenant& tenant);
 void declare(core::Settings& settings, ServiceClass& qos);
+void declare(core::Settings& settings, Downtime& downtime);
 void declare(core::Settings& settings, Shifting& shifting);
 void declare(core::Settings& settings, SchedulerRules& rules);
 void declare(core::Settings& settings, WideArea& link);

@@ -10,10 +10,10 @@
 
 #include "core/files/file.hpp"
 #include "plan/capacity/demand.hpp"
-#include "plan/capacity/planner.hpp"
 #include "plan/capacity/risk.hpp"
 #include "plan/compare/comparison.hpp"
 #include "plan/layout/auto_layout.hpp"
+#include "plan/make_plan.hpp"
 #include "sim/result/summary.hpp"
 #include "testing.hpp"
 

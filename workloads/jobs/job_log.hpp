@@ -25,6 +25,7 @@ struct LoggedJob {
   int tenant = 0;  // These three are positions in the log's `labels`.
   int qos = 0;
   int pool = 0;
+  float use = 1;  // The share of the time in which its GPUs worked.
 };
 
 struct JobLog {
@@ -40,7 +41,7 @@ inline constexpr int most_logged_jobs = 10'000'000;
 
 /// The headers of a table's columns, where they are not among the usual ones.
 struct JobColumns {
-  std::string id, submit, start, end, duration, limit, gpus, cpus, nodes, tenant, qos, priority, pool;
+  std::string id, submit, eligible, start, end, duration, limit, gpus, cpus, nodes, tenant, qos, priority, pool, use;
 };
 
 enum class JobSize { automatic, gpus, cpus, nodes };

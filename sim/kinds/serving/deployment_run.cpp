@@ -124,6 +124,10 @@ class DeploymentRun {
     served.first_token = percentiles_of(first);
     served.next_token = percentiles_of(next);
     served.latency = percentiles_of(whole);
+    if (options_.requests && options_.requests->recorded) {
+      served.first_token_times = std::move(first);
+      served.latency_times = std::move(whole);
+    }
     served.mean_queueing = ((prefill_ ? prefill_ : answering_)->queueing + overload) / served.requests;
     served.mean_batch = answering_->batched / answering_->passes;
   }

@@ -47,7 +47,9 @@ struct Served {
   Percentiles first_token;             // From a request's sending, with the round trip.
   Percentiles next_token;              // Each request's mean time between its tokens.
   Percentiles latency;
-  Seconds mean_queueing;  // Until a request's first pass starts.
+  Seconds mean_queueing;                  // Until a request's first pass starts.
+  std::vector<double> first_token_times;  // These two are in seconds, for each request of a trace.
+  std::vector<double> latency_times;
 
   ServingMemory memory;
   double cache_tokens = 0;  // That one replica has room for.
