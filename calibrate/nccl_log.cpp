@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "core/arithmetic.hpp"
 #include "core/files/file.hpp"
+#include "core/json.hpp"
 #include "core/tables/lines.hpp"
 #include "core/text.hpp"
 
@@ -23,9 +25,17 @@ using Words = std::vector<std::string>;
 
 /// Without srun's "12: ", mpirun's "[1,0]<stdout>:" and the comment's "#".
 Words content_of(std::string line) {
-  if (const auto tag = line.find("<stdout>:"); tag != std::string::npos) line.erase(0, tag + 9);
+  // mpirun also tags a row anew after each flush inside it.
+  for (auto tag = line.find("<stdout>:"); tag != std::string::npos; tag = line.find("<stdout>:", tag)) {
+    const auto start = line.rfind('[', tag) == std::string::npos ? 0 : line.rfind('[', tag);
+    line.replace(start, tag + 9 - start, " ");
+    tag = start;
+  }
   Words words = core::words(core::lower(line));
-  if (!words.empty() && words.front().ends_with(':')) words.erase(words.begin());
+  if (!words.empty() && words.front().ends_with(':')) {
+    const std::string label = words.front();
+    std::erase(words, label);
+  }
   if (!words.empty() && words.front() == "#") words.erase(words.begin());
   return words;
 }
@@ -67,13 +77,38 @@ bool marks_a_failure(const Words& words) {
   return words.size() > 3 && words.back() == "failed" && (words[2] == "bounds" || words[2] == "bandwidth");
 }
 
+/// What the program printed beside the JSON of its -J option.
+std::string as_printed_log(const std::string& text, const std::string& file) try {
+  const core::Json run = core::parse_json(text, file);
+  std::string log = "# " + run.at("args").at(0).get<std::string>() + "\n";
+  for (const core::Json& device : run.at("config").value("devices", core::Json::array())) {
+    log += fmt::format("# Rank {} Group {} on {} device 0 [] {}\n", device.at("rank").dump(), device.value("group", 0),
+                       device.value("hostname", "host"), device.value("device_info", ""));
+  }
+
+  log += "# size count type redop root time algbw busbw #wrong\n";
+  for (const core::Json& result : run.at("results")) {
+    const core::Json& timed = result.at(result.contains("out_of_place") ? "out_of_place" : "in_place");
+    const core::Json root = result.value("root", core::Json(-1));
+    log +=
+        fmt::format("{} {} {} {} {} {} {} {} {}\n", result.at("size").dump(), result.at("count").dump(),
+                    result.value("type", "float"), result.value("redop", "none"),
+                    root.is_string() ? root.get<std::string>() : root.dump(), timed.at("time").dump(),
+                    timed.at("alg_bw").dump(), timed.at("bus_bw").dump(), timed.value("nwrong", core::Json(0)).dump());
+  }
+  return log;
+} catch (const core::Json::exception&) {
+  throw core::InputError({file}, "is JSON, but not what nccl-tests writes with -J; give that, or what it prints");
+}
+
 /// Gathers a log's lines into tables.
 class LogReader {
  public:
   explicit LogReader(std::string path) : path_(std::move(path)) {}
 
   std::vector<NcclTable> read() && {
-    const std::string text = core::read_text(path_);
+    std::string text = core::read_text(path_);
+    if (core::trim(text).starts_with('{')) text = as_printed_log(text, path_);
     core::each_line(text, path_, [&](std::string_view line, int number) {
       const Words words = content_of(std::string(line));
       const auto program = std::ranges::find_if(words, [](const auto& word) { return contains(word, "_perf"); });
@@ -96,8 +131,6 @@ class LogReader {
       }
     });
     close_table();
-    if (tables_.empty() && core::trim(text).starts_with('{'))
-      throw core::InputError({path_, 1}, "is JSON, which is not read as a log; give what nccl-tests prints");
     if (tables_.empty())
       throw core::InputError({path_},
                              "has no result rows; give the output of an nccl-tests program such as all_reduce_perf");

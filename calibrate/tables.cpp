@@ -186,6 +186,9 @@ void read_own_measurements(Table& table, const std::string& text, const Subject&
   evidence.observed[on_host ? "cpu" : "device"] = note(text, "device");
   if (note(text, "complete") != "true")
     evidence.warnings.push_back(table.file + " is of an interrupted run; what it has was used");
+  if (const std::string declined = note(text, "declined"); !declined.empty())
+    evidence.warnings.push_back(
+        fmt::format("{}: the device declined some measurements, first {}", table.file, declined));
   const auto gpu = on_host ? core::from_catalog<topology::Gpu>("gpus", "cpu") : subject.scenario.cluster.node.gpu;
   if (const auto limit = core::to_number(note(text, "power_limit_w")); limit > 0)
     require_power_limit(Watts(*limit), gpu, {table.file});

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "racktwin/calibration.hpp"
+#include "racktwin/reconciliation.hpp"
 
 /// Each command takes its options as typed, prints its answer, and returns the exit status.
 namespace racktwin::cli {
@@ -94,6 +95,12 @@ struct FitCatalogOptions {
   bool json = false;
 };
 
+struct ReconcileCommand {
+  ScenarioOptions scenario;
+  ReconcileOptions asked;
+  bool fits = false;
+};
+
 struct InspectOptions {
   std::string kind;
   std::string file;
@@ -101,6 +108,7 @@ struct InspectOptions {
   std::string unit;
   std::string time_zone;
   std::string date_order;
+  std::string rows;
   bool json = false;
 };
 
@@ -130,6 +138,7 @@ ExitStatus measure(const MeasureOptions& options);
 ExitStatus fit(const FitOptions& options);
 ExitStatus fit_catalog(const FitCatalogOptions& options);
 ExitStatus validate(const ValidateOptions& options);
+ExitStatus reconcile(const ReconcileCommand& options);
 ExitStatus inspect(const InspectOptions& options);
 ExitStatus init(const InitOptions& options);
 ExitStatus catalog(const CatalogOptions& options);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "calibrate/nccl_log.hpp"
+#include "calibrate/telemetry/telemetry_file.hpp"
 #include "cli/load.hpp"
 #include "cli/terminal.hpp"
 #include "core/files/file.hpp"
@@ -31,7 +32,8 @@ power::SeriesSource source_of(const InspectOptions& options) {
   return {{options.file},
           {options.column, options.unit, options.time_zone,
            options.date_order.empty() ? std::nullopt
-                                      : std::optional(choice<core::DateOrder>("--date-order", options.date_order))}};
+                                      : std::optional(choice<core::DateOrder>("--date-order", options.date_order)),
+           options.rows}};
 }
 
 Json of_series(const core::Series& series, const std::string& unit, std::vector<std::string> assumptions) {
@@ -181,6 +183,7 @@ Json of_requests(const InspectOptions& options) {
 Json of_jobs(const InspectOptions& options) {
   workloads::JobLogSource source{{options.file}};
   source.date_order = source_of(options).hints.date_order;
+  source.rows = options.rows;
   const workloads::JobLog log = workloads::read_job_log(source);
   Seconds gpu_time, cpu_time;
   std::set<int> tenants;
@@ -210,8 +213,51 @@ Json of_faults(const InspectOptions& options) {
           {"mean_repair_s", down.value() / static_cast<double>(trace.faults.size())}};
 }
 
+/// The first three figures are of the power, if there is any.
+Json of_telemetry(const InspectOptions& options) {
+  using calibrate::Gauge;
+  const auto [column, unit, time_zone, date_order, rows] = source_of(options).hints;
+  calibrate::Telemetry telemetry;
+  calibrate::read_telemetry(core::read_text(options.file), options.file, {column, unit, time_zone, date_order, rows},
+                            telemetry);
+  telemetry.finish();
+  warn(telemetry.assumptions);
+
+  struct Tally {
+    int series = 0;
+    std::int64_t samples = 0;
+    double sum = 0;
+  };
+  std::map<Gauge, Tally> gauges;
+  std::array<Tally, 2> by_kind;  // Of power, and of the rest.
+  for (const auto& [key, channel] : telemetry.channels) {
+    for (Tally* tally : {&gauges[key.gauge], &by_kind[key.gauge <= Gauge::power ? 0 : 1]}) {
+      ++tally->series;
+      for (const auto& [time, value, samples] : channel.readings()) {
+        tally->samples += samples;
+        tally->sum += 1.0 * value * samples;
+      }
+    }
+  }
+
+  const auto mean_of = [](const Tally& tally) { return tally.sum / static_cast<double>(tally.samples); };
+  const bool has_power = by_kind[0].series > 0;
+  const Tally& shown = by_kind[has_power ? 0 : 1];
+  Json found{
+      {"series", shown.series}, {"samples", shown.samples}, {"mean_w", has_power ? Json(mean_of(shown)) : Json()}};
+  for (const auto& [gauge, tally] : gauges)
+    found["measures"].push_back({{"name", core::name_of(gauge)},
+                                 {"series", tally.series},
+                                 {"samples", tally.samples},
+                                 {"mean", mean_of(tally)}});
+  return found;
+}
+
 void refuse_unused_flags(const InspectOptions& options, const std::string& kind) {
-  if (kind == "carbon" || kind == "price" || kind == "weather" || kind == "requests") return;
+  if (kind == "carbon" || kind == "price" || kind == "weather" || kind == "telemetry") return;
+  if (kind != "jobs" && !options.rows.empty())
+    throw core::InputError({"--rows"}, fmt::format("has no effect on `inspect {}`; leave it out", kind));
+  if (kind == "requests") return;
   for (const auto& [flag, value] : {std::pair{"--column", options.column},
                                     {"--unit", options.unit},
                                     {"--time-zone", options.time_zone},
@@ -255,7 +301,7 @@ ExitStatus inspect(const InspectOptions& options) {
       {"weather", of_weather},      {"nccl-tests", of_nccl_log}, {"ibnetdiscover", of_ibnetdiscover},
       {"slurm-topology", of_slurm}, {"smi-topo", of_smi_topo},   {"chakra", of_trace},
       {"kineto", of_trace},         {"jobs", of_jobs},           {"faults", of_faults},
-      {"requests", of_requests}};
+      {"requests", of_requests},    {"telemetry", of_telemetry}};
   core::Names kinds;
   for (const auto& [kind, reader] : readers) kinds.push_back(kind);
   const std::string kind = kinds[for_flag("KIND", [&] { return core::choose(options.kind, kinds); })];

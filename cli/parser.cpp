@@ -251,6 +251,26 @@ void add_calibrating_commands(CLI::App& parser, Action& chosen) {
   }
   {
     auto [app, options] =
+        add_command(parser, chosen, "reconcile", "Set a running cluster's telemetry beside its twin", reconcile);
+    ReconcileOptions& asked = options.asked;
+    add_scenario(app, options.scenario, true);
+    app.add_option("FILE", asked.files,
+                   "Metrics, meters' tables, logs of steps, requests or jobs, or a Prometheus address");
+    auto* fit = app.add_flag("--fit", options.fits, "Turn the gaps into a profile");
+    fit->needs(app.add_option("--out", asked.profile, "That profile")->type_name("PROFILE")->needs(fit));
+    app.add_option("--html", asked.page, "Write a page with the charts")->type_name("FILE");
+    app.add_option("--meter", asked.meter, "What a power that does not say is of: site, it, nodes, node or gpu");
+    app.add_option("--from", asked.from, "The start of the range to ask Prometheus for")->type_name("TIME");
+    app.add_option("--to", asked.to, "Its end")->type_name("TIME");
+    app.add_option("--column", asked.column, "Of a table, only this one");
+    app.add_option("--rows", asked.rows, "Of a table, only those with this cell")->type_name("COLUMN=VALUE");
+    app.add_option("--unit", asked.unit, "Of a table's power, where it does not say");
+    app.add_option("--time-zone", asked.time_zone, "Of a table's times, where it does not say; default: UTC");
+    app.add_option("--date-order", asked.date_order, "day-first or month-first");
+    add_overwrite(app, asked.overwrites);
+  }
+  {
+    auto [app, options] =
         add_command(parser, chosen, "validate", "Score predictions against tables of measurements", validate);
     app.add_option("TABLE", options.asked.tables, "Of runs, collectives, GEMMs, attention, served models or scenarios")
         ->required();
@@ -269,11 +289,12 @@ void add_reading_commands(CLI::App& parser, Action& chosen) {
     auto [app, options] = add_command(parser, chosen, "inspect", "Show what a reader understood of a file", inspect);
     app.add_option("KIND", options.kind,
                    "model, carbon, price, weather, jobs, faults, requests, nccl-tests, ibnetdiscover, slurm-topology, "
-                   "smi-topo, chakra or kineto")
+                   "smi-topo, chakra, kineto or telemetry")
         ->required();
     app.add_option("FILE", options.file, "The file")->required();
     app.add_option("--column", options.column, "Of a series: the header of its values");
     app.add_option("--unit", options.unit, "Of a series: the unit of its values");
+    app.add_option("--rows", options.rows, "Only those with this cell")->type_name("COLUMN=VALUE");
     app.add_option("--time-zone", options.time_zone, "Of a series: the zone of its times");
     app.add_option("--date-order", options.date_order, "Of a series or a job log: day-first or month-first");
     add_json(app, options.json);

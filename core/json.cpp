@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace racktwin::core {
 namespace {
@@ -55,10 +56,13 @@ Json parse_json(const std::string& text, const std::string& file) { return parse
 
 Json parse_json(const std::string& text, const std::string& file, const std::string& list,
                 const std::function<void(const Json&)>& take) {
+  const std::vector<std::string> path = split(list, '.');
+  const auto depth_of_list = static_cast<int>(path.size());
   bool is_inside = false;
   return parse_with(text, file, [&](int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth == 1 && event == Json::parse_event_t::key) is_inside = parsed == list;
-    if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+    if (depth <= depth_of_list && event == Json::parse_event_t::key)
+      is_inside = depth == depth_of_list && parsed == path.back();
+    if (depth != depth_of_list + 1 || event != Json::parse_event_t::object_end) return true;
     if (is_inside) take(parsed);
     return !is_inside;
   });

@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 /// A data file too large for the YAML reader. A syntax error is an InputError with its line.
 [[nodiscard]] Json parse_json(const std::string& text, const std::string& file);
 
-/// The same, but each object of the top-level `list` goes to `take` as it is read, and is not kept.
+/// The same, but each object of the `list`, a dotted path, goes to `take` as it is read, and is not kept.
 [[nodiscard]] Json parse_json(const std::string& text, const std::string& file, const std::string& list,
                               const std::function<void(const Json&)>& take);
 

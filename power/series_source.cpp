@@ -63,6 +63,7 @@ void declare_source(core::Settings& settings, SeriesSource& source, const std::s
   };
   settings.add("file", source.file, "A series, which takes the place of the other figures here.");
   settings.add("column", source.hints.column, "The header of the file's values.");
+  settings.add("rows", source.hints.rows, "Only those with this cell, as in SettlementPoint=HB_NORTH.");
   settings.add("unit", source.hints.unit, "Of those values, where the header does not say.");
   settings.custom("time_zone", "Of times without an offset, as in Europe/Berlin or +01:00.",
                   [&source](Node& node, core::Reader&) {

@@ -31,7 +31,7 @@ jobs:
     model: deepseek-v3-671b
     precision: fp8
     parallelism: auto
-    requests: {rate: 600/s, duration: 1 day, daily: {swing: 0.5}, input_tokens: 2000, output_tokens: 800, spread: 0.3}
+    requests: {rate: 2000/s, duration: 1 day, daily: {swing: 0.5}, input_tokens: 2000, output_tokens: 800, spread: 0.3}
 
 plan:
   choices:                      # with no gpus, racks or power among them, sizes are proposed
@@ -39,8 +39,8 @@ plan:
     technology: [infiniband, spectrum-x]
   horizon: 4 years
   demand:
-    - {job: frontier, runs_a_year: 4, deadline: 60 days, batch: [8192, 16384]}
-    - {job: dense, runs_a_year: 2, deadline: 90 days, batch: [1536, 3072]}
+    - {job: frontier, runs_a_year: 8, deadline: 30 days, batch: [8192, 16384]}
+    - {job: dense, runs_a_year: 6, deadline: 45 days, batch: [1536, 3072]}
     - {job: reasoning, runs_a_year: 24, deadline: 14 days}
     - {job: chat, growth: 50%, first_token: 5 s, next_token: 50 ms}
   limits: {budget: 400M USD, power: 20 MW, pue: 1.25}

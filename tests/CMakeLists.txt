@@ -33,7 +33,7 @@ if(RACKTWIN_FUZZ)
   target_link_libraries(racktwin_fuzz PRIVATE racktwin::calibrate racktwin::plan -fsanitize=fuzzer)
 endif()
 
-add_executable(racktwin_bench bench/bench.cpp)
+add_executable(racktwin_bench bench/bench.cpp bench/made_inputs.cpp)
 target_link_libraries(racktwin_bench PRIVATE racktwin::core)
 target_compile_definitions(racktwin_bench PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(racktwin_bench racktwin)

@@ -165,6 +165,24 @@ int Table::column(const std::string& name) const {
   throw InputError({file, header.line}, fmt::format("no column is named '{}'; {}", name, suggest(name, header.cells)));
 }
 
+void keep_rows(Table& table, const std::string& choice) {
+  if (choice.empty() || table.rows.empty()) return;
+  const auto equals = choice.find('=');
+  if (equals == std::string::npos)
+    throw InputError({table.file}, fmt::format("'{}' picks no rows; write it like COLUMN=VALUE", choice));
+
+  const int column = table.column(std::string(trim(choice.substr(0, equals))));
+  const std::string wanted = lower(trim(choice.substr(equals + 1)));
+  std::erase_if(table.rows, [&](const Row& row) { return lower(row.at(column)) != wanted; });
+}
+
+void pick_rows(Table& table, const std::string& choice) {
+  const bool had_rows = !table.rows.empty();
+  keep_rows(table, choice);
+  if (had_rows && table.rows.empty())
+    throw InputError({table.file, table.header.line}, fmt::format("no row has {}; check the value", choice));
+}
+
 std::string plain_words(const std::string& header) {
   std::string plain = lower(header);
   for (const char* micro : {"\u00b5", "\u03bc"}) {

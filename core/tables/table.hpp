@@ -49,6 +49,11 @@ struct Table {
 /// passed over. A row of units joins the header, and a last row of totals is dropped.
 void take_header(Table& table, std::vector<Row>::iterator first);
 
+/// Keeps the rows that `choice`, as in "phase=train", picks; all if it is empty.
+void keep_rows(Table& table, const std::string& choice);
+/// The same, but it throws an InputError if none is left.
+void pick_rows(Table& table, const std::string& choice);
+
 /// Lower case, with each run of other characters as one space: "Carbon_Intensity (g)" gives "carbon intensity g".
 [[nodiscard]] std::string plain_words(const std::string& header);
 

@@ -180,6 +180,7 @@ TimedTable parse_timed_table(const std::string& text, const std::string& file, c
                              const std::string& time_header) {
   TimedTable timed{.table = parse_from_first_time(text, file)};
   Table& table = timed.table;
+  pick_rows(table, hints.rows);
   drop_superseded_rows(table);
   drop_footer(table);
   if (table.rows.empty()) {

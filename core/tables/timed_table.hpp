@@ -15,6 +15,7 @@ struct SeriesHints {
   std::string unit;
   std::string time_zone;
   std::optional<DateOrder> date_order;
+  std::string rows;  // As `pick_rows` takes it.
 };
 
 /// A table whose rows have times: the one reader behind every carbon, price and weather export.

@@ -80,6 +80,10 @@ class PlanWriter {
     return core::join(parts, ", ");
   }
 
+  [[nodiscard]] std::string objective_words() const {
+    return goals_.minimize == Objective::npv ? "present value" : core::name_of(goals_.minimize);
+  }
+
   [[nodiscard]] std::string verdict() const {
     if (decision_.front.empty())
       return fmt::format("No design of the {} {}.", core::grouped(std::ssize(rows_)),
@@ -126,14 +130,13 @@ class PlanWriter {
     const std::string objective = figure_of(goals_.minimize);
     for (const Alternative& other : decision_.binding) {
       lines.push_back(fmt::format("The {} limit binds: relaxing {} would bring the {} from {} to {}, with {}.",
-                                  other.relaxations.front().limit.name, changes(other), core::name_of(goals_.minimize),
+                                  other.relaxations.front().limit.name, changes(other), objective_words(),
                                   said(decision_.front.front(), objective), said(other.point, objective),
                                   label(other.point)));
     }
     if (decision_.unequal_work) lines.push_back(advice_on_work());
     if (!decision_.front.empty() && decision_.binding.empty() && !decision_.unequal_work)
-      lines.push_back(
-          fmt::format("No limit binds: lifting any one would not lower the {}.", core::name_of(goals_.minimize)));
+      lines.push_back(fmt::format("No limit binds: lifting any one would not lower the {}.", objective_words()));
     for (const Alternative& remedy : decision_.remedies)
       lines.push_back(fmt::format("Relax {}: {} would then do.", changes(remedy), label(remedy.point)));
     const auto cannot_run = [](const Row& row) { return row.status != Status::ok; };

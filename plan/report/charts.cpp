@@ -94,35 +94,21 @@ Html draw(const Curve& curve, const char* ink, const Ruler& x, const Ruler& y) {
                                                           : 4)};
 }
 
-/// Each goes to the side of its point with more room, and up or down to the nearest line that no other has there.
+/// In a column right of the plot, each as near to its point's height as the others allow.
 Html point_names(const std::vector<Curve>& curves, const Ruler& x, const Ruler& y) {
-  constexpr double letter = 7, line = 14, gap = 14;
-  struct Box {
-    double left, right, base;
-  };
-  std::vector<Box> taken;
-  Html names;
+  constexpr double line = 16, gap = 24;
+  std::vector<std::tuple<double, double, std::string>> named;
   for (const Curve& curve : curves) {
-    for (std::size_t point = 0; point < curve.names.size(); ++point) {
-      const double across = x.pixel(curve.points[point].first);
-      const double up = y.pixel(curve.points[point].second);
-      const double length = letter * static_cast<double>(curve.names[point].size());
-      const bool is_after = across + gap + length < x.to || across - gap - length < x.from;
-      const double start = is_after ? across + gap : across - gap - length;
+    for (std::size_t point = 0; point < curve.names.size(); ++point)
+      named.emplace_back(y.pixel(curve.points[point].second), x.pixel(curve.points[point].first), curve.names[point]);
+  }
+  std::ranges::sort(named, std::greater());
 
-      Box box{start, start + length, up + 4};
-      const auto collides = [&](const Box& other) {
-        return other.left < box.right && box.left < other.right && std::abs(other.base - box.base) < line - 1;
-      };
-      for (int tried = 1; box.base > y.from - 3 || box.base < y.to || std::ranges::any_of(taken, collides); ++tried) {
-        if (tried > 2 * (y.from - y.to) / line) break;
-        box.base += (tried % 2 == 0 ? -line : line) * tried;
-      }
-      taken.push_back(box);
-      const double edge = is_after ? box.left : box.right;
-      names += rule(across, up, edge + (is_after ? -2 : 2), box.base - 4, "#8a94a0") +
-               tag("g class=name", text_at(edge, box.base, is_after ? "start" : "end", curve.names[point]));
-    }
+  Html names;
+  double base = y.from + line;
+  for (double above = static_cast<double>(named.size()); const auto& [up, across, name] : named) {
+    base = std::max(std::min(up, base - line), y.to + --above * line);
+    names += rule(across, up, x.to + gap - 4, base, "#aab2bd") + text_at(x.to + gap, base + 4, "start", name);
   }
   return names;
 }
@@ -162,7 +148,7 @@ Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, 
               bool is_wide) {
   constexpr double left = 72, top = 24;
   const double width = is_wide ? 2 * chart_width : chart_width;
-  const double right = width - 28;
+  const double right = is_wide ? 0.64 * width : width - 28;
   const double bottom = is_wide ? 340 : 220;
   std::array least{x.from_zero ? 0 : HUGE_VAL, y.from_zero ? 0 : HUGE_VAL};
   std::array most{-HUGE_VAL, -HUGE_VAL};
@@ -195,7 +181,7 @@ Html xy_chart(const std::string& title, const ChartAxis& x, const ChartAxis& y, 
     drawing += draw(curve, ink, across, up);
     if (curves.size() > 1 && !curve.points.empty()) legend += legend_entry(ink, curve.label);
   }
-  return as_figure(title, bottom + 42, drawing + point_names(curves, across, up), legend, width);
+  return as_figure(title, bottom + 42, point_names(curves, across, up) + drawing, legend, width);
 }
 
 }  // namespace racktwin::plan

@@ -29,9 +29,9 @@ svg{width:100%;height:auto;font:12px system-ui,sans-serif;fill:#1c2530}
 .legend span{display:inline-block;margin-right:12px}
 .legend i{display:inline-block;width:10px;height:10px;margin-right:4px;border-radius:2px}
 .note{color:#55616f;font-size:13px}
-.name{paint-order:stroke;stroke:#fff;stroke-width:3px}
+.scroll+.scroll,figure+.scroll{margin-top:16px}
 td.words,th.words{text-align:left}
-.floor svg{max-height:420px}
+.floor svg{max-width:620px;max-height:520px}
 @page{margin:16mm}
 @media print{body{margin:0;padding:0;font-size:12px;print-color-adjust:exact}table{font-size:10.5px}
 .scroll{overflow:visible}tr,.floor{break-inside:avoid}.charts{grid-template-columns:1fr 1fr}}

@@ -55,20 +55,20 @@ Html front_chart(const Json& plan) {
                             {"within the limits", {}, Curve::Style::dots},
                             {"recommended", {}, Curve::Style::rings},
                             {"the best of other hardware", {}, Curve::Style::dots}};
-  double reach = plan.at("front").empty() ? HUGE_VAL : 0;
+  // Designs far past the named ones would crush those into a corner.
+  double reach = 0;
   const auto name = [&](Curve& curve, const Json& design, const char* price) {
     curve.points.emplace_back(design.at(price), design.at("npv"));
     curve.names.push_back(design.at("label"));
-    reach = std::max(reach, 1.25 * design[price].get<double>());
+    reach = std::max(reach, 1.05 * design["npv"].get<double>());
   };
-  if (!plan["front"].empty()) name(curves[2], plan["front"][0], "cost");
+  if (!plan.at("front").empty()) name(curves[2], plan["front"][0], "cost");
   for (const Json& other : purchase.at("runners_up")) {
     if (other.contains("npv") && curves[3].names.size() < most_points_named) name(curves[3], other, "price");
   }
   for (const Json& design : purchase.at("designs")) {
     const bool is_within = design.at("within_limits");
-    if (is_within || design.at("price") <= reach)
-      curves[is_within ? 1 : 0].points.emplace_back(design["price"], design.at("npv"));
+    if (design.at("npv") <= reach) curves[is_within ? 1 : 0].points.emplace_back(design["price"], design.at("npv"));
   }
   return xy_chart("What each design costs, now and in all", {"purchase price", "cost", false},
                   {"present value", "cost", false}, curves, true);

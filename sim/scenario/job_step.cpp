@@ -42,8 +42,9 @@ power::Duty duty_of(const StepOutcome& step) {
   const TimeSplit& split = step.split;
   const Seconds kernels = split[Activity::compute] + split[Activity::optimizer];
   const Seconds tensor_bound = std::min(split.tensor_bound, kernels);
+  // A stage that waits for another spins in its receive, and draws what communication does.
   return {(tensor_bound + split[Activity::overlap_slowdown]) / step.time, (kernels - tensor_bound) / step.time,
-          split.communication() / step.time};
+          (split.communication() + split[Activity::bubble]) / step.time};
 }
 
 }  // namespace racktwin::sim

@@ -12,6 +12,9 @@
 namespace racktwin::sim {
 namespace {
 
+/// Of what work adds to its draw, a GPU that a job holds takes this much for staying awake. An estimate.
+constexpr float awake_share = 0.25;
+
 void apply_class(const SchedulerRules& rules, const std::string& qos, Entry& entry) {
   const auto found = std::ranges::find(rules.qos, qos, &ServiceClass::name);
   if (found == rules.qos.end()) return;
@@ -48,7 +51,7 @@ Roster::Roster(const Scenario& scenario, std::uint64_t seed)
                        job.priority, job.gpus, job.gpus, tenant_of(log->labels[job.tenant]),
                        scenario.pool_named(log->labels[job.pool])});
     entries.back().names_its_pool = entries.back().pool != Entry::any_pool;
-    entries.back().use = job.use;
+    entries.back().use = awake_share + (1 - awake_share) * job.use;
     apply_class(rules, log->labels[job.qos], entries.back());
   }
 }

@@ -13,6 +13,7 @@
 #include "core/settings/catalog.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
+#include "made_inputs.hpp"
 
 namespace racktwin {
 namespace {
@@ -22,7 +23,7 @@ constexpr Seconds once_above{5};
 
 struct Benchmark {
   std::string name;
-  std::string command;  // The scenario's name comes second.
+  std::string command;  // The scenario's name comes second, and MADE/NAME is an input that is made up.
   Seconds target;       // Zero where there is none.
   Bytes memory_target;
 };
@@ -43,7 +44,20 @@ const std::vector<Benchmark> benchmarks{
      "collective llama3-70b --op all_reduce --sizes 1GiB --set cluster.nodes=2048 --set fabric.routing=ecmp",
      Seconds(1)},
     {"fabric, 131,072 GPUs", "fabric llama3-70b --set cluster.nodes=16384", Seconds(3), gibibyte},
-    {"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
+    {"hall, 16,384 GPUs", "hall llama3-70b --set cluster.nodes=2048"},
+{"hall, 131,072 GPUs", "hall llama3-70b --set cluster.nodes=16384"},
+{"run, one node", "run one-node"},
+{"run, 1,048,576 GPUs", "run llama3-405b --set cluster.nodes=131072 --set jobs.0.batch.global=131072", Seconds(3), 700 * mebibyte},
+{"layout, DeepSeek-V3 on 16,384 GPUs", "layout bench/deepseek-16384", Seconds(5), 500 * mebibyte},
+{"plan, 1,000 kinds of hardware", "plan bench/plan-1000 --out OUT"},
+{"plan, the purchase", "plan purchase --out OUT", Seconds(300)},
+{"operations, 500 modelled jobs", "run MADE/jobs-500.yaml", Seconds(3), 500 * mebibyte},
+{"operations, 2,000 modelled jobs", "run MADE/jobs-2000.yaml", Seconds(15), 500 * mebibyte},
+{"read, a million lines of sacct", "inspect jobs MADE/sacct.txt", {}, 320 * mebibyte},
+{"read, a profiler trace of 250 MB", "inspect kineto MADE/trace.json", {}, 440 * mebibyte},
+{"reconcile, 3 days of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-1"},
+{"reconcile, a month of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-10", {}, 500 * mebibyte},
+{"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
     {"facility, a year of hours", "run llama3-70b --set jobs=[{duration:\t1year}]", Seconds(0.2)},
     {"layout, GPT-3 175B on 4,096 GPUs", "layout gpt3-175b", Seconds(5)},
     {"sweep, 1,000 designs of 1,024 GPUs",
@@ -60,9 +74,16 @@ const std::vector<Benchmark> benchmarks{
 };
 
 std::pair<Seconds, Bytes> measure(const std::string& command) {
-  auto words = core::split(command, ' ');
-  words[1] = fmt::format(
-      "{}/{}.yaml", words[1].starts_with("bench/") ? RACKTWIN_SOURCE "/tests" : core::catalog::data_folder(), words[1]);
+  std::vector<std::string> words;
+  for (const std::string& word : core::split(command, ' ')) {
+    if (word.starts_with("MADE/")) {
+      std::ranges::copy(made_input(word.substr(5)), std::back_inserter(words));
+    } else if (words.size() == 1 && words[0] != "inspect") {
+      words.push_back(fmt::format("{}/{}.yaml", word.starts_with("bench/") ? RACKTWIN_SOURCE "/tests" : core::catalog::data_folder(), word));
+    } else {
+      words.push_back(word);
+    }
+  }
   const std::string out = std::filesystem::temp_directory_path() / fmt::format("racktwin-bench-{}", getpid());
   std::ranges::replace(words, "OUT", out);
   words.insert(words.begin(), std::filesystem::read_symlink("/proc/self/exe").replace_filename("racktwin"));

@@ -13,10 +13,12 @@
 
 #include "calibrate/evidence.hpp"
 #include "calibrate/nccl_log.hpp"
+#include "calibrate/telemetry/telemetry_file.hpp"
 #include "plan/batch/axes.hpp"
 #include "plan/batch/results_table.hpp"
 #include "plan/capacity/goals.hpp"
 #include "plan/layout/auto_layout.hpp"
+#include "plan/purchase/quotes.hpp"
 #include "plan/report/report.hpp"
 #include "power/grid_files.hpp"
 #include "power/weather_files.hpp"
@@ -93,6 +95,12 @@ const std::map<std::string, void (*)(Text text, Text file), std::less<>> fuzzed_
     {"hosts", [](Text text, Text) { std::ignore = topology::expand_host_list(text); }},
     {"profile", use_profile},
     {"topology", import_topology},
+    {"quotes", [](Text, Text file) { std::ignore = plan::read_quotes(file, {}); }},
+    {"telemetry",
+     [](Text text, Text file) {
+       calibrate::Telemetry telemetry;
+       calibrate::read_telemetry(text, file, {}, telemetry);
+     }},
     {"racks", [](Text, Text file) { std::ignore = topology::read_rack_table(file); }},
     {"measurements", add_evidence},
     {"summary", [](Text text, Text) { std::ignore = plan::designs_report({{StoredResult(text).read()}}); }},

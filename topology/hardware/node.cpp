@@ -87,6 +87,11 @@ void declare(core::Settings& settings, Host& host) {
       .within(1, 1e15)
       .by_default("never");
   settings.add("repair", host.repair, "Mean time for which a failed node is away.").within(0, year.value());
+  settings
+      .add("metered_idle", host.metered_idle,
+           "A factor on what the whole node draws when idle, from `reconcile --fit`.")
+      .within(1e-4, 1e4);
+  settings.add("metered_load", host.metered_load, "Likewise on what work adds to that.").within(1e-4, 1e4);
   settings.add("price", host.price, "The node without GPUs and compute NICs.");
   settings.add("nic_price", host.nic_price, "One compute NIC.");
   settings.add("embodied", host.embodied, "CO2e emitted in making the node without its GPUs.");

@@ -38,6 +38,8 @@ struct Host {
   Bandwidth disk_bandwidth{20e9};
   double fan_share = 0;
   double supply_efficiency = 1;
+  double metered_idle = 1;
+  double metered_load = 1;
   Dollars price;
   Dollars nic_price;
   Kilograms embodied;

@@ -34,8 +34,7 @@ Wiring read_wiring(const TreeSize& size, const FabricDesign& design) {
   const std::string& file = design.import.absolute;
   const std::string text = core::read_text(file);
   const std::string plain = core::lower(text);
-  const bool is_slurm_yaml = core::contains(plain, "- topology:");
-  if (!is_slurm_yaml && !core::contains(plain, "blockname") && !core::contains(plain, "switchname")) {
+  if (!is_topology_yaml(text) && !core::contains(plain, "blockname") && !core::contains(plain, "switchname")) {
     Wiring wiring = parse_ibnetdiscover(text, file);
     assign_tiers(wiring);
     wiring.has_recorded_rates = true;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/settings/document.hpp"
 #include "core/tables/lines.hpp"
 #include "core/text.hpp"
 #include "topology/shapes/host_list.hpp"
@@ -61,9 +62,6 @@ std::vector<Entry> parse_entries(const std::string& text, const std::string& fil
   std::size_t listed = 0;
   core::each_line(text, file, [&](std::string_view line, int number) {
     if (line.starts_with("```") || line == "---") return;
-    if (line.starts_with("- topology:"))
-      throw core::ValueError(
-          "this is Slurm's topology.yaml, which is not read; give what `scontrol show topology` prints");
     continued += core::trim(line.substr(0, line.find('#')));
     if (continued.ends_with('\\')) {
       continued.pop_back();
@@ -80,6 +78,43 @@ std::vector<Entry> parse_entries(const std::string& text, const std::string& fil
                            "ends in a backslash, and no line follows; complete it or remove the backslash");
   if (entries.empty())
     throw core::InputError({file}, "has no SwitchName= or BlockName= line; give Slurm's topology.conf");
+  return entries;
+}
+
+/// Of the topologies in a topology.yaml, the cluster's default, or else the first.
+core::Node default_topology(const std::string& text, const std::string& file) {
+  const core::Node document = core::parse_document(text, file);
+  if (document.kind != core::Node::Kind::list || document.children.empty())
+    throw core::InputError(document.where, "is no list of topologies; give Slurm's topology.yaml");
+  const auto found = std::ranges::find_if(document.children, [](const core::Node& topology) {
+    return core::lower(topology.text_of("cluster_default")) == "true";
+  });
+  return found != document.children.end() ? *found : document.children.front();
+}
+
+std::vector<Entry> parse_yaml_entries(const std::string& text, const std::string& file) {
+  const core::Node topology = default_topology(text, file);
+  const core::Node* listed = topology.written_at(topology.find("tree") != nullptr ? "tree.switches" : "block.blocks");
+  if (listed == nullptr || listed->children.empty())
+    throw core::InputError(topology.where,
+                           "this topology has neither a tree nor blocks; make one that has the cluster_default");
+
+  std::vector<Entry> entries;
+  std::size_t names = 0;
+  for (const core::Node& part : listed->children) {
+    try {
+      const auto expanded = [&](const char* key) {
+        return part.text_of(key).empty() ? core::Names{} : expand_host_list(part.text_of(key));
+      };
+      const Entry& entry = entries.emplace_back(Entry{part.where.line, part.text_of("switch") + part.text_of("block"),
+                                                      expanded("nodes"), expanded("children")});
+      if (entry.name.empty()) throw core::ValueError("this entry has no name; give it a `switch` or a `block`");
+      if ((names += entry.nodes.size() + entry.switches.size()) > most_listed_names)
+        throw core::ValueError("the file lists over two million names; shorten its ranges");
+    } catch (const core::ValueError& error) {
+      throw core::InputError(part.where, error.what());
+    }
+  }
   return entries;
 }
 
@@ -103,7 +138,7 @@ void set_tiers(Wiring& wiring, const std::string& file) {
 }  // namespace
 
 Wiring parse_slurm_topology(const std::string& text, const std::string& file) {
-  const auto entries = parse_entries(text, file);
+  const auto entries = is_topology_yaml(text) ? parse_yaml_entries(text, file) : parse_entries(text, file);
   Wiring wiring;
   std::map<std::string, int> switch_at;
   for (const auto& entry : entries) {
@@ -126,7 +161,12 @@ Wiring parse_slurm_topology(const std::string& text, const std::string& file) {
   return wiring;
 }
 
+bool is_topology_yaml(const std::string& text) {
+  return core::contains(text, "topology:") && !core::contains(core::lower(text), "name=");
+}
+
 bool lists_blocks(const std::string& text) {
+  if (is_topology_yaml(text)) return default_topology(text, "").find("tree") == nullptr;
   bool found = false;
   core::each_line(text, "", [&](std::string_view line, int /*unused*/) {
     found = found || core::contains(core::lower(line.substr(0, line.find('#'))), "blockname");

@@ -15,4 +15,7 @@ namespace racktwin::topology {
 /// over the leaves that list it, and each switch the up-link capacity that the design's oversubscription implies.
 void add_capacities(Wiring& wiring, const TreeSize& size, const FabricDesign& design);
 
+/// As against a topology.conf.
+[[nodiscard]] bool is_topology_yaml(const std::string& text);
+
 }  // namespace racktwin::topology

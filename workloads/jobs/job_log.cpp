@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "workloads/jobs/job_table.hpp"
 #include "workloads/jobs/sacct.hpp"
+#include "workloads/jobs/sacct_json.hpp"
 #include "workloads/jobs/swf.hpp"
 
 namespace racktwin::workloads {
@@ -19,6 +20,7 @@ namespace racktwin::workloads {
 void declare(core::Settings& settings, JobColumns& columns) {
   settings.add("id", columns.id, "Each is a column's header. This one names the job.");
   settings.add("submit", columns.submit, "A date and time, or a number.");
+  settings.add("eligible", columns.eligible, "When a held job was free to start. Its wait counts from then.");
   settings.add("start", columns.start, "Gives the recorded wait.");
   settings.add("end", columns.end, "With the start, stands in for a duration.");
   settings.add("duration", columns.duration, "Seconds, the unit in the header or the cell, or as Slurm writes it.");
@@ -30,6 +32,7 @@ void declare(core::Settings& settings, JobColumns& columns) {
   settings.add("qos", columns.qos, "A name in scheduler.qos.");
   settings.add("priority", columns.priority, "Read only if it is named here.");
   settings.add("pool", columns.pool, "Likewise: the pool that the job must run in, such as its partition.");
+  settings.add("use", columns.use, "The mean use of its GPUs, as a share or in percent, which sets its draw.");
 }
 
 void declare(core::Settings& settings, JobLogSource& source) {
@@ -40,6 +43,7 @@ void declare(core::Settings& settings, JobLogSource& source) {
   };
   settings.add("file", source.file, "sacct output, SWF or CSV.").required();
   settings.add("columns", source.columns, "For a table whose headers are not recognised.");
+  settings.add("rows", source.rows, "Only those with this cell, as in Partition=gpu.");
   settings.add("format", source.format,
                "The --format of sacct output that has no header, as in JobID,Submit,Elapsed,AllocTRES.");
   settings.add("time_unit", source.time_unit, "Of submit, start and end times that are plain numbers, as in 1 ms.")
@@ -59,9 +63,17 @@ JobLog read_job_log(const JobLogSource& source) {
   if (is_swf(text)) {
     log = parse_swf(text, file);
   } else {
-    auto sacct = parse_sacct(text, source, log);
-    log.format = sacct ? "sacct" : "table";
-    read_job_table(sacct ? std::move(*sacct) : find_job_table(text, source), source, log);
+    JobTableReader reader(source, log);
+    const auto take = [&](core::Table& part) { reader.read(part); };
+    log.format = "sacct";
+    if (core::trim(text).starts_with('{')) {
+      read_sacct_json(text, file, take);
+    } else if (!read_sacct(text, source, log, take)) {
+      log.format = "table";
+      core::Table table = find_job_table(text, source);
+      reader.read(table);
+    }
+    reader.finish();
   }
   if (log.jobs.empty())
     throw core::InputError(

@@ -53,6 +53,7 @@ struct JobLogSource {
   JobColumns columns;
   std::string format;
   std::optional<Seconds> time_unit;
+  std::string rows;
   std::optional<core::DateOrder> date_order;
   JobSize size = JobSize::automatic;
   double load = 1;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -26,8 +27,8 @@ using core::count_of;
 using Member = std::string JobColumns::*;
 
 constexpr const char* sacct_command =
-    "sacct --allusers --allocations --parsable2 --starttime=now-90days "
-    "--format=JobID,Account,Partition,QOS,Submit,Start,End,Elapsed,Timelimit,AllocTRES,NCPUS,NNodes";
+    "sacct --allusers --allocations --duplicates --parsable2 --starttime=now-90days "
+    "--format=JobID,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit,AllocTRES,NCPUS,NNodes";
 
 /// Without spaces, punctuation, case or a unit or UTC at the end. The more exact come first.
 const std::vector<std::pair<Member, core::Names>> usual_headers{
@@ -35,6 +36,7 @@ const std::vector<std::pair<Member, core::Names>> usual_headers{
     {&JobColumns::submit,
      {"submit", "submittime", "submitted", "submittedtime", "submittedat", "submissiontime", "timesubmit", "arrival",
       "arrivaltime"}},
+    {&JobColumns::eligible, {"eligible", "eligibletime", "timeeligible"}},
     {&JobColumns::start, {"start", "starttime", "started", "startedat", "timestart"}},
     {&JobColumns::end, {"end", "endtime", "ended", "endedat", "timeend", "finish", "finishtime"}},
     {&JobColumns::duration, {"elapsedraw", "elapsed", "duration", "runtime", "elapsedtime"}},
@@ -48,6 +50,7 @@ const std::vector<std::pair<Member, core::Names>> usual_headers{
     {&JobColumns::nodes, {"nnodes", "allocnodes", "nodes", "numnodes", "nodenum", "nodesreq"}},
     {&JobColumns::tenant, {"tenant", "account", "vc", "project", "team", "group", "user"}},
     {&JobColumns::qos, {"qos"}},
+    {&JobColumns::use, {"meangpuuse", "gpuuse", "gpuutil", "gpuutilization", "gpuutilisation", "meancpuuse", "cpuuse"}},
     {&JobColumns::priority, {}},
     {&JobColumns::pool, {}}};
 
@@ -75,18 +78,21 @@ std::optional<double> slurm_count(const std::string& cell) {
   return typed;
 }
 
-class JobTableReader {
+}  // namespace
+
+class JobTableReader::Part {
  public:
-  JobTableReader(const core::Table& table, const JobLogSource& source, JobLog& log)
-      : table_(table), source_(source), log_(log) {
+  Part(core::Table& table, JobTableReader& whole)
+      : table_(table), whole_(whole), source_(whole.source_), log_(whole.log_) {
     for (const auto& header : table.header.cells) bare_headers_.push_back(bare_header(header));
   }
 
   void read() {
     require_columns();
-    const auto clock =
-        core::read_moments(table_, {column(&JobColumns::submit), column(&JobColumns::start), column(&JobColumns::end)},
-                           source_.time_unit, source_.date_order, log_.assumptions);
+    const auto clock = core::read_moments(table_,
+                                          {column(&JobColumns::submit), column(&JobColumns::start),
+                                           column(&JobColumns::end), column(&JobColumns::eligible)},
+                                          source_.time_unit, source_.date_order, log_.assumptions);
     const auto &submits = clock.columns[0], &starts = clock.columns[1], &ends = clock.columns[2];
     auto durations = read_durations(table_, column(&JobColumns::duration), clock, log_.assumptions);
     for (std::size_t i = 0; i < durations.size(); ++i) {
@@ -102,8 +108,7 @@ class JobTableReader {
     if (clock.are_dates) log_.start = core::Instant{};
     const bool has_slurm_ids = id >= 0 && bare_headers_[id].starts_with("jobid");
     std::string step_start;  // sacct lists the steps of job 7 after it, as 7.batch and 7.0.
-    std::vector<bool> unended;
-    log_.jobs.reserve(table_.rows.size());
+    const std::vector<float> uses = shares_of_use();
     for (std::size_t i = 0; i < table_.rows.size(); ++i) {
       const core::Row& row = table_.rows[i];
       const auto& duration = durations[i];
@@ -122,24 +127,35 @@ class JobTableReader {
         ++log_.skipped[fault];
         continue;
       }
-      unended.push_back(has_ends && !ends[i]);
-      log_.jobs.push_back({id >= 0 ? row.at(id) : std::to_string(log_.jobs.size() + 1), *submits[i], *duration,
+      whole_.unended_.push_back(has_ends && !ends[i]);
+      const Seconds free_at = std::max(
+          *submits[i], std::min(clock.columns[3][i].value_or(*submits[i]), starts[i].value_or(Seconds(HUGE_VAL))));
+      log_.jobs.push_back({id >= 0 ? row.at(id) : std::to_string(log_.jobs.size() + 1), free_at, *duration,
                            std::max(Seconds{}, limits[i].value_or(Seconds{})),
-                           starts[i] ? std::optional(std::max(Seconds{}, *starts[i] - *submits[i])) : std::nullopt,
+                           starts[i] ? std::optional(std::max(Seconds{}, *starts[i] - free_at)) : std::nullopt,
                            counts[0][i], counts[1][i], counts[2][i],
                            static_cast<float>(std::clamp(priorities[i].value_or(0), -1e30, 1e30)),
-                           label(row.at(labels[0])), label(row.at(labels[1])), label(row.at(labels[2]))});
+                           label(row.at(labels[0])), label(row.at(labels[1])), label(row.at(labels[2])), uses[i]});
     }
 
-    if (tells_jobs_apart(id))
-      merge_repeated_runs(log_, unended, log_.format == "sacct" ? JobIds::one_for_a_task : JobIds::maybe_shared);
-    const auto running = std::count(unended.begin(), unended.end(), true);
-    if (running > 0)
-      log_.assumptions.push_back(
-          fmt::format("{} had not ended, and count with the time so far", core::counted(running, "job")));
+    whole_.tells_jobs_apart_ = whole_.tells_jobs_apart_ && tells_jobs_apart(id);
   }
 
  private:
+  /// A column with any number past 1.5 is in percent.
+  std::vector<float> shares_of_use() {
+    const int at = column(&JobColumns::use);
+    const bool has_percent_sign = at >= 0 && (table_.take_unit(at) == "%" || core::contains(table_.header.at(at), "%"));
+    const auto numbers = table_.numbers(at);
+    const bool is_in_percent =
+        has_percent_sign || std::ranges::any_of(numbers, [](const auto& use) { return use > 1.5; });
+    std::vector<float> shares;
+    shares.reserve(numbers.size());
+    for (const auto& use : numbers)
+      shares.push_back(use ? static_cast<float>(std::clamp(*use / (is_in_percent ? 100 : 1), 0.0, 1.0)) : 1);
+    return shares;
+  }
+
   /// Many jobs share a name, or the start of an ID that sacct cut off.
   [[nodiscard]] bool tells_jobs_apart(int id) const {
     if (id < 0 || core::contains(bare_headers_[id], "name")) return false;
@@ -200,19 +216,17 @@ class JobTableReader {
 
   int label(const std::string& text) {
     if (text.empty()) return 0;
-    const auto [found, is_new] = labels_.try_emplace(text, count_of(log_.labels));
+    const auto [found, is_new] = whole_.labels_.try_emplace(text, count_of(log_.labels));
     if (is_new) log_.labels.push_back(text);
     return found->second;
   }
 
-  const core::Table& table_;
+  core::Table& table_;
+  JobTableReader& whole_;
   const JobLogSource& source_;
   JobLog& log_;
   core::Names bare_headers_;
-  std::unordered_map<std::string, int> labels_;
 };
-
-}  // namespace
 
 bool is_job_column(const std::string& header, const JobColumns& columns) {
   const std::string bare = bare_header(header);
@@ -223,19 +237,29 @@ bool is_job_column(const std::string& header, const JobColumns& columns) {
 }
 
 core::Table find_job_table(const std::string& text, const JobLogSource& source) {
-  if (core::trim(text).starts_with('{')) {
-    throw core::InputError(
-        {source.file.absolute, 1},
-        fmt::format("is JSON, which is not read as a job log; give a table, or the output of: {}", sacct_command));
-  }
   return core::table_under_header(text, source.file.absolute, [&](const core::Row& row) {
     return std::ranges::count_if(row.cells,
                                  [&](const std::string& cell) { return is_job_column(cell, source.columns); }) > 1;
   });
 }
 
-void read_job_table(const core::Table& table, const JobLogSource& source, JobLog& log) {
-  JobTableReader(table, source, log).read();
+void JobTableReader::read(core::Table& table) {
+  const std::size_t rows = table.rows.size();
+  core::keep_rows(table, source_.rows);
+  if (table.rows.size() < rows)
+    log_.skipped["that job_log.rows does not pick"] += static_cast<int>(rows - table.rows.size());
+  if (!table.rows.empty() || log_.jobs.empty()) Part(table, *this).read();
+}
+
+void JobTableReader::finish() {
+  if (tells_jobs_apart_)
+    merge_repeated_runs(log_, unended_, log_.format == "sacct" ? JobIds::one_for_a_task : JobIds::maybe_shared);
+
+  std::set<std::string> said;
+  std::erase_if(log_.assumptions, [&](const std::string& assumption) { return !said.insert(assumption).second; });
+  if (const auto running = std::count(unended_.begin(), unended_.end(), true); running > 0)
+    log_.assumptions.push_back(
+        fmt::format("{} had not ended, and count with the time so far", core::counted(running, "job")));
 }
 
 }  // namespace racktwin::workloads

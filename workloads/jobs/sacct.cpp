@@ -70,14 +70,16 @@ class SacctReader {
   SacctReader(const std::string& text, const JobLogSource& source, JobLog& log)
       : rest_(text), source_(source), log_(log) {}
 
-  std::optional<core::Table> read() && {
-    if (!find_header()) return std::nullopt;
+  bool read(const TakeJobs& take) && {
+    if (!find_header()) return false;
     core::Table table{.file = source_.file.absolute, .separator = '|', .header = {header_line_}};
     std::vector<int> kept;
     int id = -1;
     for (int column = 0; column < count_of(header_); ++column) {
       if (is_among(header_[column], {"jobid"}) || (id < 0 && is_among(header_[column], {"jobidraw"}))) id = column;
-      if (!is_job_column(header_[column], source_.columns)) continue;
+      const bool picks =
+          core::plain_words(header_[column]) == core::plain_words(source_.rows.substr(0, source_.rows.find('=')));
+      if (!is_job_column(header_[column], source_.columns) && !picks) continue;
       kept.push_back(column);
       table.header.cells.push_back(header_[column]);
     }
@@ -93,8 +95,12 @@ class SacctReader {
       core::Row& row = table.rows.emplace_back(core::Row{line_});
       row.cells.reserve(kept.size());
       for (const int column : kept) row.cells.push_back(std::move(cells[column]));
+      if (table.rows.size() < jobs_in_a_part) continue;
+      take(table);
+      table.rows.clear();
     }
-    return table;
+    take(table);
+    return true;
   }
 
  private:
@@ -200,8 +206,9 @@ class SacctReader {
 
 }  // namespace
 
-std::optional<core::Table> parse_sacct(const std::string& text, const JobLogSource& source, JobLog& log) {
-  return SacctReader(text, source, log).read();
+bool read_sacct(const std::string& text, const JobLogSource& source, JobLog& log, const TakeJobs& take) {
+  log.jobs.reserve(std::ranges::count(text, '\n'));
+  return SacctReader(text, source, log).read(take);
 }
 
 }  // namespace racktwin::workloads

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -7,8 +8,13 @@
 
 namespace racktwin::workloads {
 
+/// Jobs in one part of a table, so that a long log is never held as cells all at once.
+inline constexpr std::size_t jobs_in_a_part = 20'000;
+
+using TakeJobs = std::function<void(core::Table& part)>;
+
 /// The jobs of `sacct`'s parsable or fixed-width output, with only the columns that a replay reads. Steps and broken
-/// rows are counted in `log`. Nothing if the text is not such output.
-[[nodiscard]] std::optional<core::Table> parse_sacct(const std::string& text, const JobLogSource& source, JobLog& log);
+/// lines are counted in `log`. False if the text is of another kind.
+[[nodiscard]] bool read_sacct(const std::string& text, const JobLogSource& source, JobLog& log, const TakeJobs& take);
 
 }  // namespace racktwin::workloads

@@ -53,11 +53,13 @@ void describe(ChakraNode& node) {
   event.stream = node.numbers["stream"];
   event.input = Bytes(static_cast<double>(node.numbers["comm_size"]));
   event.tag = node.numbers["comm_tag"];
-  const std::int64_t peer = node.numbers[node.type == chakra::send ? "comm_dst" : "comm_src"];
+  const char* peer_key = node.type == chakra::send ? "comm_dst" : "comm_src";
+  const bool names_its_peer = node.numbers.contains(peer_key);
+  const std::int64_t peer = node.numbers[peer_key];
   const std::int64_t op = node.numbers["comm_type"];
   if (event.input < Bytes{} || event.input > Bytes(1e15) || event.duration > year || peer < 0 || peer > core::most_gpus)
     throw core::ValueError("has a size, a duration or a peer out of range");
-  event.peer = static_cast<int>(peer);
+  event.peer = names_its_peer ? static_cast<int>(peer) : TraceEvent::no_peer;
   if (node.numbers["is_cpu_op"] != 0 || node.type == chakra::metadata) {
     event.kind = Kind::host;
   } else if (node.type == chakra::send || node.type == chakra::receive) {

@@ -165,6 +165,11 @@ class Replay {
             graph_.add(Block{event.name,
                              Activity::compute,
                              {{.kernels = {Recorded{event.duration * stretch_[matrix ? 1 : 0], matrix}}}}});
+      } else if (event.kind != Kind::collective && event.peer == TraceEvent::no_peer) {
+        // It cannot be routed or paired, so it takes the time that it took.
+        operation = {.stream = stream_named("messages"),
+                     .work = graph_.add(
+                         Block{.name = event.name, .activity = Activity::pipeline_comm, .delay = event.duration})};
       } else {
         operation = communication(event, rank, program);
       }

@@ -10,6 +10,7 @@ namespace racktwin::workloads {
 
 /// One recorded operation, in terms that both trace formats share.
 struct TraceEvent {
+  static constexpr int no_peer = -1;  // The official converter names none.
   enum class Kind { host, kernel, collective, send, receive };
 
   Kind kind = Kind::kernel;

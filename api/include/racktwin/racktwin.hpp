@@ -6,5 +6,6 @@
 #include "racktwin/calibration.hpp"
 #include "racktwin/isolation.hpp"
 #include "racktwin/layout.hpp"
+#include "racktwin/reconciliation.hpp"
 #include "racktwin/scenario.hpp"
 #include "racktwin/simulation.hpp"

@@ -58,7 +58,7 @@ std::size_t Device::free_bytes() const {
   return free;
 }
 
-std::string Device::pci_bus_id() const {
+std::string pci_bus_id(int index) {
   std::array<char, 32> id{};
   check(cudaDeviceGetPCIBusId(id.data(), id.size(), index), "reading the PCI address");
   return id.data();

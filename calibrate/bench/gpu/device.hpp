@@ -26,6 +26,9 @@ using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
 
 [[nodiscard]] inline float* floats(const Memory& memory) { return static_cast<float*>(memory.get()); }
 
+/// It opens no context.
+[[nodiscard]] std::string pci_bus_id(int index);
+
 /// One GPU, with a stream to time work on and a second to run work beside it.
 class Device {
  public:
@@ -35,7 +38,6 @@ class Device {
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] cudaStream_t side_stream() const { return side_stream_.get(); }
   [[nodiscard]] std::size_t free_bytes() const;
-  [[nodiscard]] std::string pci_bus_id() const;
 
   /// Device time from the start of what `enqueue` puts on either stream to the end of all of it. Overwriting a buffer
   /// larger than the L2 cache first makes it cold, and lets the host run ahead so that launching does not count.

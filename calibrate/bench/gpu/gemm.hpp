@@ -9,10 +9,12 @@
 
 namespace racktwin::bench {
 
-/// A cuBLASLt product on random data, in the layout of a linear layer's forward pass.
+/// A cuBLASLt product on random data, in the layout of a linear layer's forward pass. Each call takes the next of
+/// enough copies of the operands that none stays in the L2 cache.
 class Gemm {
  public:
-  Gemm(const Device& device, const std::string& precision, Shape shape);
+  /// With `groups`, so many equal products run as one, as a GPU's experts do.
+  Gemm(const Device& device, const std::string& precision, Shape shape, int groups = 1);
 
   [[nodiscard]] bool is_supported() const { return algorithms_ > 0; }
   void enqueue() const;
@@ -22,16 +24,23 @@ class Gemm {
   template <class Handle>
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cublasStatus_t (*)(Handle)>;
 
-  [[nodiscard]] static Owned<cublasLtMatrixLayout_t> layout(Element element, std::int64_t rows, std::int64_t columns);
+  [[nodiscard]] Owned<cublasLtMatrixLayout_t> layout(Element element, std::int64_t rows, std::int64_t columns) const;
+  void scale_by_blocks();
 
   const Device& device_;
   Shape shape_;
   Element operands_;
   Element result_;
+  int groups_;
+  std::size_t left_bytes_;  // These two are of one copy.
+  std::size_t right_bytes_;
+  std::size_t copies_;
+  mutable std::size_t calls_ = 0;
   Memory left_;
   Memory right_;
   Memory product_;
   Memory workspace_;
+  Memory scales_{nullptr, cudaFree};
   Owned<cublasLtHandle_t> library_{nullptr, cublasLtDestroy};
   Owned<cublasLtMatmulDesc_t> operation_{nullptr, cublasLtMatmulDescDestroy};
   Owned<cublasLtMatrixLayout_t> left_layout_;

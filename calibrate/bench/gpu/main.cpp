@@ -1,9 +1,11 @@
 // Measures the GPUs of this machine, or of all the processes that srun or mpirun started.
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "gpu/collectives.hpp"
 #include "gpu/gemm.hpp"
+#include "gpu/graphs.hpp"
 #include "gpu/memory.hpp"
 #include "gpu/power.hpp"
 
@@ -11,7 +13,7 @@ namespace racktwin::bench {
 namespace {
 
 /// A lone process on a node takes all its GPUs, and one of several takes one.
-std::deque<Device> open_devices(const Peers& peers) {
+std::vector<int> own_gpus(const Peers& peers) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0) {
@@ -21,11 +23,11 @@ std::deque<Device> open_devices(const Peers& peers) {
   }
   if (peers.local_count > count && count > 1)
     throw std::runtime_error("this node has more tasks than GPUs; start one task for each node or each GPU");
-  std::deque<Device> devices;
+  std::vector<int> indices;
   for (int index = 0; index < count; ++index) {
-    if (peers.local_count == 1 || index == peers.local_rank % count) devices.emplace_back(index);
+    if (peers.local_count == 1 || index == peers.local_rank % count) indices.push_back(index);
   }
-  return devices;
+  return indices;
 }
 
 void describe(Session& session, const Device& device) {
@@ -41,10 +43,13 @@ void describe(Session& session, const Device& device) {
 
 void measure_gpus(const Options& options) {
   const Peers peers = Peers::from_environment();
-  const std::deque<Device> devices = open_devices(peers);
-  const Device& first = devices.front();
-  const auto telemetry = peers.rank == 0 ? std::make_unique<Telemetry>(first.pci_bus_id()) : nullptr;
+  const std::vector<int> indices = own_gpus(peers);
+  const auto telemetry = peers.rank == 0 ? std::make_unique<Telemetry>(pci_bus_id(indices.front())) : nullptr;
   const bool has_telemetry = telemetry && telemetry->works();
+  const Measurement idle = has_telemetry && peers.count == 1 ? measure_idle_draw(*telemetry) : Measurement{};
+  const std::deque<Device> devices(indices.begin(), indices.end());
+  const Device& first = devices.front();
+
   Session session(options, peers.rank == 0);
   describe(session, first);
   if (has_telemetry) {
@@ -59,9 +64,10 @@ void measure_gpus(const Options& options) {
   if (peers.count > 1) {
     session.skip("one-GPU measurements", "several processes measure only collectives; run it alone for the rest");
   } else {
-    if (has_telemetry) add_idle_draw(session, *telemetry);
+    if (has_telemetry) session.add(idle, [](Measurement& row, const StoppingRule&) { return row.timing.samples > 0; });
     add_gemms(session, first);
     add_kernel_probes(session, first);
+    add_graphs(session, first);
     add_copies(session, devices);
     if (has_telemetry) add_busy_draws(session, first, *telemetry);
   }

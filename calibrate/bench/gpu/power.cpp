@@ -28,14 +28,14 @@ bool measure_draw(const Telemetry* telemetry, const std::function<Duration()>& w
   return reading.samples > 0;
 }
 
-void add_idle_draw(Session& session, const Telemetry& telemetry) {
-  session.add({"power", "idle"}, [&telemetry](Measurement& row, const StoppingRule& rule) {
-    const auto rest = [] {
-      std::this_thread::sleep_for(Duration(0.1));
-      return Duration(0.1);
-    };
-    return measure_draw(&telemetry, rest, row, rule);
-  });
+Measurement measure_idle_draw(const Telemetry& telemetry) {
+  const auto rest = [] {
+    std::this_thread::sleep_for(Duration(0.1));
+    return Duration(0.1);
+  };
+  Measurement row{"power", "idle"};
+  measure_draw(&telemetry, rest, row, {});
+  return row;
 }
 
 void add_busy_draws(Session& session, const Device& device, const Telemetry& telemetry) {

@@ -14,7 +14,7 @@ bool measure_draw(const Telemetry* telemetry, const std::function<Duration()>& w
 
 /// The draw in a GEMM and in a memory-bound kernel.
 void add_busy_draws(Session& session, const Device& device, const Telemetry& telemetry);
-/// It belongs first, while the GPU is still cool.
-void add_idle_draw(Session& session, const Telemetry& telemetry);
+/// Call it before any `Device` is made: a GPU with an open context stays at high clocks, and draws far more.
+[[nodiscard]] Measurement measure_idle_draw(const Telemetry& telemetry);
 
 }  // namespace racktwin::bench

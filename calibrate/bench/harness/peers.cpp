@@ -1,5 +1,7 @@
 #include "harness/peers.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
@@ -23,6 +25,12 @@ int number(const char* name, int absent) {
   return variable(name).empty() ? absent : static_cast<int>(std::strtol(variable(name).c_str(), nullptr, 10));
 }
 
+/// `srun --pty bash` leaves its step's variables in the shell, though no other task runs what is typed there. The tasks
+/// of a further srun inherit the port, but have no terminal.
+bool is_in_slurms_terminal() {
+  return !variable("SLURM_PTY_PORT").empty() && (isatty(STDIN_FILENO) != 0 || isatty(STDERR_FILENO) != 0);
+}
+
 }  // namespace
 
 Peers Peers::from_environment() {
@@ -35,7 +43,7 @@ Peers Peers::from_environment() {
   } else if (!variable("MPI_LOCALNRANKS").empty()) {
     peers = {number("PMI_RANK", 0), number("PMI_SIZE", 1), number("MPI_LOCALRANKID", 0), number("MPI_LOCALNRANKS", 1),
              variable("SLURM_JOB_ID")};
-  } else if (!variable("SLURM_STEP_NUM_TASKS").empty()) {
+  } else if (!variable("SLURM_STEP_NUM_TASKS").empty() && !is_in_slurms_terminal()) {
     peers = {number("SLURM_PROCID", 0), number("SLURM_STEP_NUM_TASKS", 1), number("SLURM_LOCALID", 0),
              number("SLURM_STEP_TASKS_PER_NODE", 1), variable("SLURM_JOB_ID") + "." + variable("SLURM_STEP_ID")};
   }

@@ -67,12 +67,19 @@ void Session::run() {
   rule.least_time = rule.budget / 4;
   std::size_t done = 0;
   int wrong = 0;
+  int declined = 0;
   for (; done < tasks_.size() && interrupted == 0; ++done) {
     auto& [row, task] = tasks_[done];
     show_progress(done, row);
     const auto began = std::chrono::steady_clock::now();
     try {
-      if (!task(row, rule)) continue;
+      if (!task(row, rule)) {
+        describe("declined", row.kind + " " + row.variant + " " + std::to_string(row.shape.m) + "x" +
+                                 std::to_string(row.shape.n) + "x" + std::to_string(row.shape.k) + " " +
+                                 std::to_string(row.bytes) + " B");
+        ++declined;
+        continue;
+      }
       if (annotate) annotate(row, began);
       rows_ += as_row(row);
     } catch (const WrongResult&) {
@@ -84,6 +91,8 @@ void Session::run() {
   save(done == tasks_.size());
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
   if (writes_ && isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
+  if (writes_ && declined > 0)
+    std::fprintf(stderr, "the device declined %d measurements, which the file lists\n", declined);
   if (done < tasks_.size())
     throw std::runtime_error("interrupted after " + std::to_string(done) + " of " + std::to_string(tasks_.size()) +
                              " measurements, which are in " + options_.out);
