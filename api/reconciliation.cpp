@@ -60,7 +60,8 @@ void align_with(const calibrate::Telemetry& telemetry, core::Node& document) {
     const auto serving = std::ranges::find(listed, "serving", plan::modelled_kind);
     if (serving != listed.end() && serving->written_at("requests.trace") == nullptr) {
       serving->erase("requests");
-      core::assign(*serving, "requests.trace", core::Node::scalar(std::filesystem::absolute(telemetry.request_log), {telemetry.request_log}));
+      core::assign(*serving, "requests.trace",
+                   core::Node::scalar(std::filesystem::absolute(telemetry.request_log), {telemetry.request_log}));
     }
   }
 

@@ -2,7 +2,7 @@
 version: 1
 name: purchase-2027
 
-cluster: {node: gb300-nvl72}
+cluster: {node: gb300-nvl72, nodes: 1152}    # only for `racktwin run`; the plan chooses its own
 facility: {cooling: direct-liquid}
 
 jobs:

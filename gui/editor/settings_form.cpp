@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QGridLayout>
+#include <QRegularExpression>
 #include <QSizePolicy>
 #include <QStringList>
 #include <QWheelEvent>
@@ -101,6 +102,11 @@ void SettingsForm::commit(Entry& entry) {
   const QString value = entry.line->text().trimmed();
   entry.line->setModified(false);
   if (value == entry.shown) return;
+  const QStringList sizes{"cluster.nodes", "cluster.gpus", "cluster.racks"};
+  for (const Entry& other : entries_) {
+    const bool is_replaced = &other != &entry && sizes.contains(entry.field.key) && sizes.contains(other.field.key);
+    if (is_replaced && !value.isEmpty() && !other.shown.isEmpty()) edited(other.field.key, "");
+  }
   const bool keeps_overrides = entry.names_preset && !value.isEmpty() && !value.startsWith('{');
   edited(key_of(entry) + (keeps_overrides ? ".preset" : ""), value);
   fill();
@@ -132,7 +138,7 @@ void SettingsForm::fill() {
     whole = core::resolve_extends(own);
   } catch (const core::InputError&) {
     // The check reports it. Text that is not YAML has no fields to change.
-    if (own.kind == core::Node::Kind::null) return widget()->setEnabled(false);
+    if (own.kind == core::Node::Kind::null) widget()->setEnabled(false);
   }
   QStringList jobs;
   if (const core::Node* listed = whole.find("jobs"); listed != nullptr && listed->kind == core::Node::Kind::list) {
@@ -142,7 +148,13 @@ void SettingsForm::fill() {
   set_choices(jobs_, jobs);
   jobs_->setVisible(jobs.size() > 1);
   for (Entry& entry : entries_) {
-    entry.widget->setEnabled(!entry.field.key.startsWith("jobs.") || !jobs.isEmpty());
+    const QString& key = entry.field.key;
+    const core::Node* kind = node_at(whole, key_of({{.key = "jobs.0.kind"}}).toStdString());
+    const bool serves = kind != nullptr && kind->text == "serving";
+    const bool is_of_training =
+        key.contains(QRegularExpression("\\.(tokens|recompute|context|virtual_stages|zero|batch\\..*|every)$"));
+    const bool suits = key.contains(".requests.") ? serves : !serves || !is_of_training;
+    entry.widget->setEnabled(!key.startsWith("jobs.") || (!jobs.isEmpty() && suits));
     fill(entry, own, whole);
   }
 }

@@ -44,8 +44,10 @@ CompareView::CompareView(Workspace& workspace)
       [this] { table_->setFixedHeight(table_->whole_height()); }, Qt::QueuedConnection);
   warnings_->setWordWrap(true);
   warnings_->setObjectName("warnings");
-  for (const auto& [name, title] :
-       {std::pair{"step", "Step time"}, {"energy", "Energy"}, {"carbon", "Carbon"}, {"cost", "Cost of the run"}})
+  for (const auto& [name, title] : {std::pair{"step", "Step time"},
+                                    {"energy", "Energy"},
+                                    {"carbon", "Carbon, with embodied"},
+                                    {"cost", "Cost of the run"}})
     stacks_.push_back(make_chart(name, title, Qt::Horizontal));
   memory_ = make_chart("memory", "Memory of a GPU", Qt::Vertical);
   left_->addWidget(table_card_);
@@ -81,9 +83,13 @@ void CompareView::refresh(bool is_restyled) {
   for (const Chart& chart : stacks_) show_stacks(chart);
   show_memory();
   show_warnings();
-  show_page(qt(comparison_.verdict),
-            designs.size() > 1 ? "" : "Duplicate it and change something, or open another design, to compare.",
-            designs);
+  QStringList reasons;
+  for (const Shown& design : designs) {
+    for (const core::Json& reason : design.result->at("infeasible_because"))
+      reasons.push_back(design.name + " is not feasible: " + qt(reason) + ".");
+  }
+  if (designs.size() == 1) reasons.push_back("Duplicate it and change something, or open another design, to compare.");
+  show_page(qt(comparison_.verdict), reasons.join('\n'), designs);
   arrange();
 }
 
@@ -98,13 +104,13 @@ void CompareView::show_stacks(const Chart& chart) const {
     content.marks.push_back(theme().design(design.colour));
   }
   for (int part = 0; part < stacks.parts.size(); ++part) {
-    content.sets.push_back({stacks.parts[part], theme().part(part), stacks.values[part]});
+    content.sets.push_back({stacks.parts[part], theme().part(stacks.colours[part]), stacks.values[part]});
     legend.push_back({QString(stacks.parts[part])
                           .replace("-parallel communication", " comm.")
                           .replace("communication", "comm.")
                           .remove("waiting for the ")
                           .remove("slowdown from "),
-                      theme().part(part)});
+                      theme().part(stacks.colours[part])});
   }
   content.tip_of = [stacks, names = content.categories](int part, int design) {
     double total = 0;
@@ -115,7 +121,9 @@ void CompareView::show_stacks(const Chart& chart) const {
   };
   chart.bars->set_content(content);
   chart.legend->set_entries(legend);
-  chart.label->setText(chart.title + " (" + chart.bars->unit() + ")");
+  const bool is_of_serving =
+      chart.bars->objectName() == "step" && designs_.front().result->text("jobs.0.kind") == "serving";
+  chart.label->setText((is_of_serving ? "Where a GPU's time goes" : chart.title) + " (" + chart.bars->unit() + ")");
 }
 
 void CompareView::show_memory() const {

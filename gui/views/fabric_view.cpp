@@ -2,6 +2,7 @@
 
 #include <QHash>
 #include <QItemSelectionModel>
+#include <QMenu>
 #include <QModelIndex>
 #include <QStringList>
 #include <algorithm>
@@ -12,6 +13,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/spoken.hpp"
+#include "gui/data/designs/failed_copy.hpp"
 #include "gui/data/wording.hpp"
 #include "gui/widgets/axis.hpp"
 #include "gui/widgets/pieces.hpp"
@@ -58,7 +60,7 @@ FabricView::FabricView(Workspace& workspace)
     : PartView(workspace, "fabric", read_fabrics),
       pools_(named_combo("pool")),
       periods_(named_combo("jobs running")),
-      scale_(named_combo("colour scale", {"to the hottest link", "to 100%"})),
+      scale_(named_combo("colour scale", {"to 100%", "to the hottest link"})),
       table_(new TableView("hot links", hot_links_)),
       table_card_(card_of({table_})) {
   add_control("Pool", pools_);
@@ -69,6 +71,11 @@ FabricView::FabricView(Workspace& workspace)
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
     if (index.isValid()) map_->show_load(listed_[index.row()]);
     table_->scrollTo(index.siblingAtColumn(0));
+  });
+  table_->setContextMenuPolicy(Qt::CustomContextMenu);
+  connect(table_, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
+    if (const QModelIndex row = table_->indexAt(at); row.isValid())
+      offer_to_cut(fabric_->links[period_->loads[listed_[row.row()]].link], table_->viewport()->mapToGlobal(at));
   });
   table_->setFixedHeight(12 * fontMetrics().height());
   body()->addWidget(card_of({map_}), 1);
@@ -96,7 +103,7 @@ QString FabricView::present() {
   const double hottest = period_->hottest();
   const double step = hottest > 0 ? plan::round_step(hottest / 10) : 1;
   map_->set_fabric(fabric_, periods_->currentIndex(),
-                   scale_->currentIndex() == 0 && hottest > 0 ? std::ceil(hottest / step) * step : 1);
+                   scale_->currentIndex() == 1 && hottest > 0 ? std::ceil(hottest / step) * step : 1);
   set_control_visible(scale_, hottest > 0);
   list_links();
   if (fabric_->wiring.cables.empty()) return "This pool's nodes are joined by no switches.";
@@ -127,6 +134,26 @@ void FabricView::list_links() {
   hot_links_->show(grid);
   table_->fit_columns();
   table_card_->setVisible(!listed_.empty());
+}
+
+void FabricView::offer_to_cut(const FabricLoads::Link& link, QPoint at) {
+  if (pools_->currentIndex() > 0 || link.cables.empty()) return;
+  const Wiring& wiring = fabric_->wiring;
+  const Wiring::Cable& cable = wiring.cables[link.cables.front()];
+  const QString one = wiring.devices[cable.lower].name;
+  const QString other = wiring.devices[cable.upper].name;
+  core::Node ends{.kind = core::Node::Kind::list};
+  ends.children = {core::Node::scalar(one.toStdString()), core::Node::scalar(other.toStdString())};
+  core::Node fault = core::parse_value("{cables: 1}", {});
+  fault.put("link", ends);
+
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  const QString part = "a cable from " + one + " to " + other;
+  menu->addAction("Fail " + QString(part).replace("&", "&&") + ", in a copy", this, [this, part, fault] {
+    workspace().attempt([&] { add_failed_copy(workspace(), design(), part, "fabric.faults", fault); });
+  });
+  menu->popup(at);
 }
 
 std::string FabricView::csv() const {

@@ -29,6 +29,7 @@ class FabricView : public PartView<std::vector<FabricLoads>> {
 
  private:
   void list_links();
+  void offer_to_cut(const FabricLoads::Link& link, QPoint at);
 
   std::shared_ptr<const FabricLoads> fabric_;  // Of the pool that is shown.
   const FabricLoads::Period* period_ = nullptr;

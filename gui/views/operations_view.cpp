@@ -15,6 +15,7 @@
 #include "gui/data/columns.hpp"
 #include "gui/data/wording.hpp"
 #include "gui/views/job_colours.hpp"
+#include "gui/views/operations_tables.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace racktwin::gui {
@@ -51,15 +52,23 @@ OperationsView::OperationsView(Workspace& workspace)
   queue_ = new LinePlot("queue plot", {.left_margin = upper.left_margin});
   gantt_->setMinimumHeight(12 * fontMetrics().height());
   add_control("Colour by", colouring_);
-  connect(colouring_, &QComboBox::currentIndexChanged, this, [this] { present_again(); });
-  QFrame* card = card_of({legend_});
+  add_control("Show", form_);
+  for (QComboBox* combo : {colouring_, form_})
+    connect(combo, &QComboBox::currentIndexChanged, this, [this] { present_again(); });
+  charts_ = card_of({legend_});
   for (const auto& [plot, stretch] :
        std::initializer_list<std::pair<Plot*, int>>{{gantt_, 30}, {utilization_, 10}, {down_, 8}, {queue_, 13}}) {
     if (plot != gantt_) plot->link_to(*gantt_);
-    static_cast<QBoxLayout*>(card->layout())->addWidget(plot, stretch);
+    static_cast<QBoxLayout*>(charts_->layout())->addWidget(plot, stretch);
   }
   body()->addWidget(figures_);
-  body()->addWidget(card, 1);
+  body()->addWidget(charts_, 1);
+
+  auto* column = new QVBoxLayout(tables_);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(tenants_);
+  column->addWidget(waits_, 1);
+  body()->addWidget(tables_, 1);
 }
 
 std::pair<QString, QString> OperationsView::excuse(const Result& result, const Operations* part) const {
@@ -79,6 +88,7 @@ QString OperationsView::present() {
                          {"Utilization", said("cluster.utilization")},
                          {"Median wait", said("operations.wait_s.median")},
                          {"Wait, p95", said("operations.wait_s.p95")},
+                         {"Recorded wait, p95", said("operations.recorded_wait_s.p95")},
                          {"Goodput", said("operations.goodput")},
                          {"Fragmentation", said("operations.fragmentation")},
                          {"Failures", qt(core::grouped(core::count_of(operations.failures)))}});
@@ -86,6 +96,15 @@ QString OperationsView::present() {
   const Axis time{"Time since the start", "time_s", {0, std::max(operations.duration_s, 1e-3)}};
   show_jobs(time);
   show_series(time);
+
+  const bool shows_tables = form_->currentIndex() == 1;
+  charts_->setVisible(!shows_tables);
+  tables_->setVisible(shows_tables);
+  set_control_visible(colouring_, !shows_tables);
+  if (shows_tables) {
+    tenants_->show_rows(table_of_tenants(operations));
+    waits_->show_rows(table_of_jobs(operations));
+  }
   return counted(operations.nodes, "node") + " over " + spoken_time(operations.duration_s);
 }
 

@@ -11,6 +11,7 @@
 #include "gui/widgets/legend.hpp"
 #include "gui/widgets/line_plot.hpp"
 #include "gui/widgets/pieces.hpp"
+#include "gui/widgets/table_card.hpp"
 
 namespace racktwin::gui {
 
@@ -30,6 +31,11 @@ class OperationsView : public PartView<Operations> {
   void show_series(const Axis& time);
 
   QComboBox* colouring_;
+  QComboBox* form_ = named_combo("show as", {"charts", "tables"});
+  TableCard* tenants_ = new TableCard("tenants", "Tenants", 6);
+  TableCard* waits_ = new TableCard("waiting jobs", "The jobs that waited longest", 13);
+  QWidget* tables_ = new QWidget;
+  QFrame* charts_ = nullptr;
   FigureStrip* figures_ = new FigureStrip;
   Legend* legend_ = new Legend;
   Gantt* gantt_;

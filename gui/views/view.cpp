@@ -119,7 +119,7 @@ void View::show_absence(const Design* design) {
   if (design == nullptr) {
     show_message("Open a design to begin",
                  "Drop a scenario, a result folder or a sweep on this window, or start from the examples.",
-                 {"open", "open folder", "examples"});
+                 {"new", "open", "open folder", "examples"});
   } else if (design->run != 0 || design->is_being_read) {
     show_message("Working on " + design->name + "…", "You can carry on; the result appears here.", {"cancel"});
   } else {

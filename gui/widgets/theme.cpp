@@ -108,9 +108,7 @@ QColor Theme::part(int number) const {
 }
 
 QColor Theme::heat(double share) const {
-  constexpr std::array<QRgb, 5> on_light{0xf3d98b, 0xf2a154, 0xdd5a4c, 0x9c2a6b, 0x451070};
-  constexpr std::array<QRgb, 5> on_dark{0x46357f, 0x93378a, 0xdb5068, 0xfb9453, 0xfbe98f};
-  const auto& stops = is_dark ? on_dark : on_light;
+  constexpr std::array<QRgb, 5> stops{0x8fb3d4, 0xe3cf7a, 0xf2a154, 0xdd5a4c, 0xb0246b};
   const double at = std::clamp(share, 0.0, 1.0) * 4;
   const int below = std::min(3, static_cast<int>(at));
   const auto mixed = [&](int (*channel)(QRgb)) {

@@ -26,7 +26,7 @@ struct Theme {
   [[nodiscard]] QColor design(int colour) const;
   /// Paul Tol's colours, for the parts of a whole. They are duller, so that none is taken for a design.
   [[nodiscard]] QColor part(int number) const;
-  /// From 0 to 1, changing steadily in lightness.
+  /// From 0, a cool blue, to 1, a deep red, in both themes.
   [[nodiscard]] QColor heat(double share) const;
   [[nodiscard]] QColor of(Tone tone) const;
 };

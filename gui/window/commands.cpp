@@ -19,13 +19,25 @@
 #include <vector>
 
 #include "core/files/file.hpp"
+#include "core/settings/settings.hpp"
 #include "gui/data/designs/command_line.hpp"
+#include "gui/data/scenarios/new_design.hpp"
+#include "gui/data/scenarios/yaml_edit.hpp"
+#include "gui/data/wording.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/window/picture.hpp"
 #include "gui/window/study_dialog.hpp"
 
 namespace racktwin::gui {
 namespace {
+
+/// Those that the design's own text lists.
+core::Node list_in(const Design& design, const std::string& key) {
+  core::Node document = core::parse_document(design.text.toStdString(), design.origin.toStdString());
+  core::Node list{.kind = core::Node::Kind::list};
+  if (document.written_at(key) != nullptr) list.children = core::Reader::items(*document.find(key));
+  return list;
+}
 
 std::string exported_as(View& view, const QString& suffix) {
   if (suffix == "csv") return view.csv();
@@ -127,6 +139,71 @@ void Commands::fit() {
   const QStringList files = choose_files("Measurements of " + design.name, "Logs and tables (*.csv *.log *.txt *.out)");
   const QString profile = files.isEmpty() ? "" : choose_target("Save the profile", design.name + ".profile", "yaml");
   if (!profile.isEmpty()) studies_.fit(design, files, profile);
+}
+
+void Commands::reconcile() {
+  const Design design = *workspace_.selected();
+  const QStringList files =
+      choose_files("Telemetry of " + design.name, "Metrics, tables and logs (*.json *.om *.csv *.log *.txt *.out)");
+  if (!files.isEmpty()) studies_.reconcile(design, files);
+}
+
+void Commands::fit_gaps() {
+  const auto answer = studies_.reconciled();
+  if (workspace_.find(answer->design) == nullptr)
+    throw core::ValueError("the design that was reconciled has been closed; open it again");
+  const Design design = *workspace_.find(answer->design);
+  const QString profile = choose_target("Save the profile", design.name + ".profile", "yaml");
+  if (!profile.isEmpty()) studies_.reconcile(design, answer->files, profile);
+}
+
+void Commands::append(const std::string& key, const std::function<core::Node(qsizetype)>& numbered) {
+  const Design& design = *workspace_.selected();
+  core::Node list = list_in(design, key);
+  list.children.push_back(numbered(std::ssize(list.children) + 1));
+  workspace_.set_text(design.id, qt(set_in_yaml(design.text.toStdString(), key, flow_text(list))));
+}
+
+void Commands::add_job(bool serves) {
+  append("jobs", [serves](qsizetype number) {
+    const QString text =
+        job_text(QString(serves ? "serve-%1" : "train-%1").arg(number),
+                 serves ? NewDesign::Work::serving : NewDesign::Work::training, "llama3-8b", serves ? "10/s" : "100B");
+    core::Node job = core::parse_value(text.toStdString(), {});
+    core::assign(job, "gpus=8");
+    return job;
+  });
+}
+
+void Commands::add_pool() {
+  append("pools", [](qsizetype number) {
+    return core::parse_value("{name: pool-" + std::to_string(number) + ", cluster: {nodes: 4, node: hgx-b200}}", {});
+  });
+}
+
+void Commands::add_storage() {
+  append("storage", [](qsizetype number) {
+    return core::parse_value("{name: storage-" + std::to_string(number) + ", preset: lustre}", {});
+  });
+}
+
+void Commands::remove_last(const std::string& key) {
+  const Design& design = *workspace_.selected();
+  core::Node list = list_in(design, key);
+  if (list.children.empty()) return;
+  list.children.pop_back();
+  workspace_.set_text(design.id,
+                      qt(set_in_yaml(design.text.toStdString(), key, list.children.empty() ? "" : flow_text(list))));
+}
+
+void Commands::find_best_layout() {
+  const Design design = *workspace_.selected();
+  std::string text = design.text.toStdString();
+  for (int index = 0; const core::Node& job : list_in(design, "jobs").children) {
+    const std::string key = "jobs." + std::to_string(index++) + ".parallelism";
+    if (job.find("model") != nullptr && job.text_of("kind") != "rl") text = set_in_yaml(text, key, "auto");
+  }
+  workspace_.add_text(with_text_at(qt(text), "name", design.name + ", best layout"), design.origin);
 }
 
 QString Commands::command_line(const View& view) const {

@@ -30,11 +30,21 @@ class Commands {
 
   void start_study(bool is_plan);
   void fit();
+  void reconcile();
+  void fit_gaps();
+  /// These change the selected design, or the last a copy of it.
+  void add_job(bool serves);
+  void add_pool();
+  void add_storage();
+  void remove_last(const std::string& key);
+  void find_best_layout();
   void show_command(const View& view);
 
   Signal<const QString&> wrote;
 
  private:
+  /// To a list of the selected design. The item is made from its number.
+  void append(const std::string& key, const std::function<core::Node(qsizetype)>& numbered);
   [[nodiscard]] QString choose_target(const QString& title, const QString& name, const QString& suffix) const;
   [[nodiscard]] QString command_line(const View& view) const;
 

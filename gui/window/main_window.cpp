@@ -21,7 +21,11 @@
 #include "gui/views/compare_view.hpp"
 #include "gui/views/fabric_view.hpp"
 #include "gui/views/facility_view.hpp"
+#include "gui/views/hall_view.hpp"
+#include "gui/views/money_view.hpp"
 #include "gui/views/operations_view.hpp"
+#include "gui/views/reconcile_view.hpp"
+#include "gui/views/serving_view.hpp"
 #include "gui/views/sweep_view.hpp"
 #include "gui/views/timeline_view.hpp"
 #include "gui/widgets/icons.hpp"
@@ -49,7 +53,8 @@ QWidget* strip_of(std::initializer_list<QWidget*> widgets) {
 }  // namespace
 
 const QStringList& view_names() {
-  static const QStringList names{"compare", "fabric", "timeline", "facility", "operations", "sweep", "calibration"};
+  static const QStringList names{"compare",     "fabric", "timeline", "facility", "operations", "sweep",
+                                 "calibration", "hall",   "serving",  "money",    "reconcile"};
   return names;
 }
 
@@ -68,6 +73,7 @@ MainWindow::MainWindow(QSettings& settings) : settings_(settings) {
   for (Signal<>* signal : {&workspace_.changed, &workspace_.runner.changed, &studies_.changed})
     signal->listen(this, [this] { update_state(); });
   theme_changed().listen(this, [this] { update_icons(); });
+  studies_.wants_view.listen(this, [this](const QString& name) { show_view(name); });
   commands_.wrote.listen(this, [this](const QString& path) { statusBar()->showMessage("Wrote " + path, 8000); });
   update_icons();
   update_state();
@@ -83,10 +89,11 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::make_views() {
-  for (View* view : std::initializer_list<View*>{new CompareView(workspace_), new FabricView(workspace_),
-                                                 new TimelineView(workspace_), new FacilityView(workspace_),
-                                                 new OperationsView(workspace_), new SweepView(workspace_, studies_),
-                                                 new CalibrationView(workspace_, studies_)}) {
+  for (View* view : std::initializer_list<View*>{
+           new CompareView(workspace_), new FabricView(workspace_), new TimelineView(workspace_),
+           new FacilityView(workspace_), new OperationsView(workspace_), new SweepView(workspace_, studies_),
+           new CalibrationView(workspace_, studies_), new HallView(workspace_), new ServingView(workspace_, studies_),
+           new MoneyView(workspace_, studies_), new ReconcileView(workspace_, studies_)}) {
     views_->addWidget(view);
     tabs_->addTab(action("view " + view->objectName())->text());
     tabs_->setTabToolTip(tabs_->count() - 1, action("view " + view->objectName())->toolTip());
@@ -130,9 +137,9 @@ void MainWindow::make_toolbar() {
   };
   add_gap(false);
   bar->setIconSize({18, 18});
-  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar->setToolButtonStyle(Qt::ToolButtonIconOnly);
   bar->toggleViewAction()->setVisible(false);
-  bar->addActions({action("open"), action("run")});
+  bar->addActions({action("new"), action("open"), action("run")});
   bar->addSeparator();
   bar->addWidget(tabs_);
   add_gap(true);
@@ -211,12 +218,29 @@ void MainWindow::remember(const QString& path) {
 void MainWindow::open(const QStringList& paths) {
   for (const QString& path : paths) {
     const auto opened = studies_.open(path);
-    if (!opened) continue;
+    if (!opened || opened == Studies::Opened::site_file) continue;
     remember(path);
     if (opened != Studies::Opened::design) show_view(opened == Studies::Opened::sweep ? "sweep" : "calibration");
     if (opened == Studies::Opened::design && (view().objectName() == "sweep" || view().objectName() == "calibration"))
       show_view("compare");
   }
+}
+
+QStringList MainWindow::open_paths() const {
+  QStringList paths;
+  for (const Design& design : workspace_.designs()) {
+    if (!design.path.isEmpty()) paths.push_back(design.path);
+    if (design.path.isEmpty() && design.result && !design.result->scratch) paths.push_back(design.result->folder);
+  }
+  if (studies_.sweep()) paths.push_back(QFileInfo(studies_.sweep()->file).absolutePath());
+  return paths;
+}
+
+bool MainWindow::reopen() {
+  QStringList paths = settings_.value("open").toStringList();
+  paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+  open(paths);
+  return !paths.isEmpty();
 }
 
 View& MainWindow::view() const { return *static_cast<View*>(views_->currentWidget()); }
@@ -261,6 +285,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                                     [&](const Design& design) { return commands_.may_discard(design.id); });
   });
   event->setAccepted(may_close);
+  settings_.setValue("open", open_paths());
   settings_.setValue("geometry", saveGeometry());
   settings_.setValue("layout", saveState());
   settings_.setValue("editor", editor_->saveState());

@@ -39,6 +39,8 @@ class MainWindow : public QMainWindow {
 
   /// Also turns to the view that shows what the last path holds.
   void open(const QStringList& paths);
+  /// What was open when the window was last closed. False if none of it is left.
+  bool reopen();
   void show_view(const QString& name);
   void show_editor();
 
@@ -72,6 +74,7 @@ class MainWindow : public QMainWindow {
   void make_toolbar();
   void make_docks();
   void make_status_bar();
+  [[nodiscard]] QStringList open_paths() const;
   void restore();
   void remember(const QString& path);
   void update_state();

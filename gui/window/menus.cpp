@@ -12,6 +12,7 @@
 #include "gui/editor/editor_panel.hpp"
 #include "gui/widgets/theme.hpp"
 #include "gui/window/main_window.hpp"
+#include "gui/window/starting_forms.hpp"
 
 namespace racktwin::gui {
 
@@ -45,13 +46,17 @@ bool MainWindow::has_whole_design() const {
 void MainWindow::make_file_menu() {
   const auto has_design = [this] { return has_whole_design(); };
   const auto has_content = [this] { return view().has_content(); };
-  const auto shows_sweep = [this] { return view().objectName() == "sweep" && studies_.sweep(); };
+  const auto shows_sweep = [this] {
+    const bool is_of_money = view().objectName() == "money" && studies_.sweep() && studies_.sweep()->purchase;
+    return is_of_money || (view().objectName() == "sweep" && studies_.sweep());
+  };
   const auto save = [this](bool asks_for_name) {
     if (const QString file = commands_.save(workspace_.selected()->id, asks_for_name); !file.isEmpty()) remember(file);
   };
   QMenu* menu = menuBar()->addMenu("&File");
   add_actions(menu,
-              {{"open",
+              {{"new", "New…", QKeySequence::New, [this] { ask_for_design(workspace_, this); }},
+               {"open",
                 "Open…",
                 QKeySequence::Open,
                 [this] {
@@ -111,47 +116,57 @@ void MainWindow::make_design_menu() {
     const auto place = std::ranges::find(designs, workspace_.selected()->id, &Design::id) - designs.begin();
     workspace_.select(designs[(place + by + designs.size()) % designs.size()].id);
   };
-  add_actions(menuBar()->addMenu("&Design"),
-              {{"edit",
-                "Edit",
-                {"Ctrl+E"},
-                [this] { editor_dock_->setVisible(!editor_dock_->isVisible()); },
-                has_design,
-                "edit"},
-               {"duplicate",
-                "Duplicate",
-                {"Ctrl+D"},
-                [this] {
-                  workspace_.duplicate(workspace_.selected()->id);
-                  show_editor();
-                },
-                has_design,
-                "copy"},
-               {"baseline",
-                "Make the baseline",
-                {"Ctrl+B"},
-                [this] { workspace_.set_baseline(workspace_.selected()->id); },
-                has_design},
-               {},
-               {"undo", "Undo", QKeySequence::Undo, [this] { editor_->yaml().undo(); },
-                [this] { return editor_->yaml().document()->isUndoAvailable(); }},
-               {"redo",
-                "Redo",
-                {"Ctrl+Shift+Z"},
-                [this] { editor_->yaml().redo(); },
-                [this] { return editor_->yaml().document()->isRedoAvailable(); }},
-               {},
-               {"next", "Next design", {"Alt+Down"}, [step] { step(1); }, has_design},
-               {"previous", "Previous design", {"Alt+Up"}, [step] { step(-1); }, has_design},
-               {},
-               {"close",
-                "Close the design",
-                {"Ctrl+W"},
-                [this] {
-                  if (const int id = workspace_.selected()->id; commands_.may_discard(id)) workspace_.close(id);
-                },
-                has_design,
-                "remove"}});
+  add_actions(
+      menuBar()->addMenu("&Design"),
+      {{"edit",
+        "Edit",
+        {"Ctrl+E"},
+        [this] { editor_dock_->setVisible(!editor_dock_->isVisible()); },
+        has_design,
+        "edit"},
+       {"duplicate",
+        "Duplicate",
+        {"Ctrl+D"},
+        [this] {
+          workspace_.duplicate(workspace_.selected()->id);
+          show_editor();
+        },
+        has_design,
+        "copy"},
+       {"baseline",
+        "Make the baseline",
+        {"Ctrl+B"},
+        [this] { workspace_.set_baseline(workspace_.selected()->id); },
+        has_design},
+       {},
+       {"add training", "Add a training job", {}, [this] { commands_.add_job(false); }, has_design},
+       {"add serving", "Add a serving job", {}, [this] { commands_.add_job(true); }, has_design},
+       {"remove job", "Remove the last job", {}, [this] { commands_.remove_last("jobs"); }, has_design},
+       {"add pool", "Add a pool", {}, [this] { commands_.add_pool(); }, has_design},
+       {"remove pool", "Remove the last pool", {}, [this] { commands_.remove_last("pools"); }, has_design},
+       {"add storage", "Add storage", {}, [this] { commands_.add_storage(); }, has_design},
+       {"remove storage", "Remove the last storage", {}, [this] { commands_.remove_last("storage"); }, has_design},
+       {"best layout", "Find the best layout, in a copy", {}, [this] { commands_.find_best_layout(); }, has_design},
+       {},
+       {"undo", "Undo", QKeySequence::Undo, [this] { editor_->yaml().undo(); },
+        [this] { return editor_->yaml().document()->isUndoAvailable(); }},
+       {"redo",
+        "Redo",
+        {"Ctrl+Shift+Z"},
+        [this] { editor_->yaml().redo(); },
+        [this] { return editor_->yaml().document()->isRedoAvailable(); }},
+       {},
+       {"next", "Next design", {"Alt+Down"}, [step] { step(1); }, has_design},
+       {"previous", "Previous design", {"Alt+Up"}, [step] { step(-1); }, has_design},
+       {},
+       {"close",
+        "Close the design",
+        {"Ctrl+W"},
+        [this] {
+          if (const int id = workspace_.selected()->id; commands_.may_discard(id)) workspace_.close(id);
+        },
+        has_design,
+        "remove"}});
 }
 
 void MainWindow::make_run_menu() {
@@ -176,6 +191,17 @@ void MainWindow::make_run_menu() {
                {},
                {"sweep", "New sweep…", {"Ctrl+Shift+W"}, [study] { study(false); }, has_design},
                {"plan", "New plan…", {}, [study] { study(true); }, has_design},
+               {"purchase",
+                "New purchase…",
+                {},
+                [this] { ask_for_purchase(studies_, Design(*workspace_.selected()), this); },
+                has_design},
+               {"reconcile", "Reconcile with telemetry…", {}, [this] { commands_.reconcile(); }, has_design},
+               {"fit gaps",
+                "Fit the twin to that telemetry…",
+                {},
+                [this] { commands_.fit_gaps(); },
+                [this] { return studies_.reconciled() != nullptr; }},
                {"example sweep",
                 "Run an example sweep",
                 {},
@@ -205,10 +231,10 @@ void MainWindow::make_run_menu() {
 void MainWindow::make_view_menu() {
   QMenu* menu = menuBar()->addMenu("&View");
   for (int number = 1; const QString& name : view_names())
-    add_actions(
-        menu, {{"view " + name, name.left(1).toUpper() + name.mid(1), {QString("Ctrl+%1").arg(number++)}, [this, name] {
-                  show_view(name);
-                }}});
+    add_actions(menu, {{"view " + name,
+                        name.left(1).toUpper() + name.mid(1),
+                        {number++ <= 10 ? QString("Ctrl+%1").arg((number - 1) % 10) : "Ctrl+R"},
+                        [this, name] { show_view(name); }}});
   add_actions(menu, {{},
                      {"design list",
                       "Show or hide the designs",

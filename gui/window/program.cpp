@@ -89,14 +89,13 @@ void tell_lack_of_memory() {
   });
 }
 
-void take_screenshot(MainWindow& window, const QString& file) {
+void settle_window(MainWindow& window) {
   // A result that arrives can start more reading, and a layout settles over a few turns of the loop.
   for (int quiet_turns = 0; quiet_turns < 5; QThread::msleep(2)) {
     QApplication::processEvents();
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     quiet_turns = window.workspace().is_idle() ? quiet_turns + 1 : 0;
   }
-  core::write_file(file.toStdString(), png_of(window.grab().toImage()));
 }
 
 /// Ctrl+C leaves by the usual way, so that child processes and temporary results do not stay behind.
@@ -123,8 +122,10 @@ int run_window(const QCommandLineParser& parser) {
   apply_theme((parser.isSet("theme") ? parser.value("theme") : usual) == "dark");
   MainWindow window(settings);
   bool has_failed = false;
+  std::vector<std::function<void()>> offers;
   QObject listener;
   window.workspace().notified.listen(&listener, [&](const Notice& notice) {
+    if (is_screenshot && notice.kind == Notice::Kind::note && notice.act) offers.push_back(notice.act);
     if (!is_screenshot || notice.kind != Notice::Kind::error) return;
     std::fprintf(stderr, "%s\n", qPrintable(notice.text));
     has_failed = true;
@@ -134,15 +135,26 @@ int run_window(const QCommandLineParser& parser) {
   if (parser.isSet("edit")) window.show_editor();
   window.show();
   window.open(parser.positionalArguments());
-  if (parser.positionalArguments().isEmpty()) window.workspace().attempt([&] { open_examples(window.workspace()); });
+  if (parser.positionalArguments().isEmpty() && !window.reopen())
+    window.workspace().attempt([&] { open_examples(window.workspace()); });
   if (!window.workspace().designs().empty()) window.workspace().select(window.workspace().designs().front().id);
   if (parser.positionalArguments().isEmpty() && parser.value("view") == "operations")
     window.findChild<QAction*>("example operations")->trigger();
+  if (parser.positionalArguments().isEmpty() && parser.value("view") == "serving")
+    window.workspace().attempt([&] { open_example(window.workspace(), "serving"); });
   if (parser.isSet("view")) window.show_view(parser.value("view"));
   if (parser.positionalArguments().isEmpty() && parser.value("view") == "sweep")
     window.findChild<QAction*>("example sweep")->trigger();
   if (!is_screenshot) return run_until_stopped();
-  take_screenshot(window, parser.value("screenshot"));
+  // Nobody is there to accept an offer, such as that to reconcile, or to turn back from the view that a study opens.
+  settle_window(window);
+  for (const auto& accept : std::exchange(offers, {})) {
+    accept();
+    settle_window(window);
+  }
+  if (parser.isSet("view")) window.show_view(parser.value("view"));
+  settle_window(window);
+  core::write_file(parser.value("screenshot").toStdString(), png_of(window.grab().toImage()));
   return has_failed ? bad_usage : 0;
 }
 

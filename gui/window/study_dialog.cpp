@@ -13,14 +13,32 @@
 
 #include "gui/data/designs/command_line.hpp"
 #include "gui/data/scenarios/fields.hpp"
+#include "gui/data/scenarios/yaml_edit.hpp"
 #include "gui/data/wording.hpp"
 #include "gui/editor/yaml_editor.hpp"
 #include "gui/widgets/pieces.hpp"
+#include "plan/batch/axes.hpp"
 
 namespace racktwin::gui {
 namespace {
 
 constexpr int axis_rows = 4;
+
+/// Of what was typed. A scenario's own sweep block multiplies them.
+qsizetype count_points(const StudyRequest& request) {
+  std::vector<plan::Axis> axes;
+  for (const QString& varied : request.varied) axes.push_back(plan::parse_axis(varied.toStdString()));
+  if (request.is_plan) {
+    const core::Node goals = core::parse_document(request.goals.toStdString(), "the plan");
+    if (goals.written_at("choices") != nullptr) axes = plan::read_axes(*goals.find("choices"));
+  }
+  qsizetype points = 1;
+  for (const plan::Axis& axis : axes)
+    points = std::min<qsizetype>(points * std::ssize(axis.steps), plan::most_points + 1);
+  return points;
+}
+
+}  // namespace
 
 QString unused_folder(const Design& design, const QString& kind) {
   const QDir beside = design.path.isEmpty() || !QFileInfo(QFileInfo(design.path).path()).isWritable()
@@ -31,8 +49,6 @@ QString unused_folder(const Design& design, const QString& kind) {
   for (int number = 2; beside.exists(name); ++number) name = stem + QString("-%1").arg(number);
   return beside.filePath(name);
 }
-
-}  // namespace
 
 StudyDialog::StudyDialog(Studies& studies, Design design, bool is_plan, QWidget* parent)
     : QDialog(parent),
@@ -56,7 +72,9 @@ StudyDialog::StudyDialog(Studies& studies, Design design, bool is_plan, QWidget*
                    : "Every combination is run. Write values as 1,2,4 or as a range, such as 8..64:8 or 8..512:x2.",
       Tone::muted);
   column->addWidget(help);
-  is_plan ? column->addWidget(make_goals(block), 1) : column->addLayout(make_axes(block));
+  if (!is_plan || !has_block_) column->addLayout(make_axes(block));
+  if (is_plan && !has_block_) column->addLayout(make_limits());
+  if (is_plan) column->addWidget(make_goals(block), 1);
   column->addLayout(make_folder_row());
   note_->setObjectName("study note");
   note_->setWordWrap(true);
@@ -69,7 +87,7 @@ StudyDialog::StudyDialog(Studies& studies, Design design, bool is_plan, QWidget*
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   column->addWidget(buttons);
-  show_command();
+  follow_form();
 }
 
 QLayout* StudyDialog::make_axes(const core::Node* block) {
@@ -90,30 +108,58 @@ QLayout* StudyDialog::make_axes(const core::Node* block) {
     grid->addWidget(key, row, 0);
     grid->addWidget(values, row, 1);
     if (row == 1 && block == nullptr) {
-      key->setCurrentText("fabric.oversubscription");
-      values->setText("1,2,4");
+      key->setCurrentText(is_plan_ ? "cluster.nodes" : "fabric.oversubscription");
+      values->setText(is_plan_ ? "64,128,256" : "1,2,4");
     }
-    connect(values, &QLineEdit::textChanged, this, [this] { show_command(); });
+    connect(values, &QLineEdit::textChanged, this, [this] { follow_form(); });
     connect(key, &QComboBox::currentTextChanged, this, [this, values](const QString& text) {
       const Field field = field_at(text).value_or(Field{});
       values->setPlaceholderText(field.choices.isEmpty() ? field.help : field.choices.join(','));
-      show_command();
+      follow_form();
     });
   }
   return grid;
+}
+
+QLayout* StudyDialog::make_limits() {
+  auto* row = new QHBoxLayout;
+  for (const auto& [key, hint] : {std::pair{"deadline", "120 days"}, {"budget", "50M USD"}, {"power", "3 MW"}}) {
+    auto* limit = limits_.emplace_back(new QLineEdit);
+    limit->setObjectName(key);
+    limit->setPlaceholderText(QString("as in ") + hint);
+    connect(limit, &QLineEdit::textChanged, this, [this] { follow_form(); });
+    row->addWidget(plain_label(QString("Limit of ") + key, Tone::muted));
+    row->addWidget(limit, 1);
+  }
+  return row;
+}
+
+/// A plan's form writes its YAML, which can then be changed further.
+void StudyDialog::follow_form() {
+  if (!limits_.empty()) {
+    QString goals = "choices:\n";
+    for (const auto& [key, values] : axes_) {
+      const QString typed = values->text().trimmed();
+      if (key->currentText().isEmpty() || typed.isEmpty()) continue;
+      goals += "  " + key->currentText() + ": " + (typed.contains("..") ? typed : "[" + typed + "]") + "\n";
+    }
+    QStringList limits;
+    for (const QLineEdit* limit : limits_) {
+      if (!limit->text().isEmpty())
+        limits << limit->objectName() + ": " + qt(flow_text(core::Node::scalar(limit->text().toStdString())));
+    }
+    goals_->setPlainText(goals + "limits: {" + limits.join(", ") +
+                         "}\nminimize: cost       # or time, energy, carbon\n");
+  }
+  show_command();
 }
 
 QWidget* StudyDialog::make_goals(const core::Node* block) {
   auto* editor = new YamlEditor;
   editor->setObjectName("goals");
   editor->setDocument(editor->make_document());
-  editor->setPlainText(
-      block != nullptr
-          ? qt(core::to_yaml(*block))
-          : "choices:\n  gpu: [h100-sxm-80gb, b200-sxm-180gb]\n  nodes: [64, 128, 256]\n  oversubscription: [1, 3]\n"
-            "limits:              # also budget, racks and carbon\n  deadline: 120 days\n  power: 3 MW\n"
-            "minimize: cost       # or time, energy, carbon\n");
-  editor->setMinimumHeight(15 * fontMetrics().height());
+  if (block != nullptr) editor->setPlainText(qt(core::to_yaml(*block)));
+  editor->setMinimumHeight((has_block_ ? 15 : 8) * fontMetrics().height());
   connect(editor, &QPlainTextEdit::textChanged, this, [this] { show_command(); });
   goals_ = editor;
   return card_of({editor});
@@ -140,6 +186,7 @@ StudyRequest StudyDialog::request() const {
   StudyRequest request{
       .is_plan = is_plan_, .goals = is_plan_ ? goals_->toPlainText() : "", .folder = folder_->text().trimmed()};
   for (const auto& [key, values] : axes_) {
+    if (is_plan_) break;
     const QString name = key->currentText().trimmed();
     if (name.isEmpty() != values->text().trimmed().isEmpty())
       throw core::ValueError("Each row needs both a key and its values.");
@@ -154,8 +201,11 @@ void StudyDialog::show_command() {
   set_tone(note_, Tone::muted);
   try {
     const StudyRequest asked = request();
-    note_->setText(design_.origin.isEmpty() ? ""
-                                            : command_for(asked.applied_to(design_), asked.command(), asked.options()));
+    const QString command =
+        design_.origin.isEmpty() ? "" : command_for(asked.applied_to(design_), asked.command(), asked.options());
+    const qsizetype points = count_points(asked);
+    note_->setText((points > plan::most_points ? "Too many combinations" : counted(points, "combination")) + ".\n" +
+                   command);
   } catch (const std::exception& error) {
     note_->setText(error.what());
   }

@@ -14,6 +14,9 @@
 
 namespace racktwin::gui {
 
+/// Beside the design if that can be written to, for a `sweep` or a `plan`.
+[[nodiscard]] QString unused_folder(const Design& design, const QString& kind);
+
 /// Asks what to vary, or what a plan must meet, and starts it from a design.
 class StudyDialog : public QDialog {
  public:
@@ -23,6 +26,8 @@ class StudyDialog : public QDialog {
 
  private:
   QLayout* make_axes(const core::Node* block);
+  QLayout* make_limits();
+  void follow_form();
   QWidget* make_goals(const core::Node* block);
   QLayout* make_folder_row();
   [[nodiscard]] StudyRequest request() const;
@@ -33,6 +38,7 @@ class StudyDialog : public QDialog {
   bool is_plan_;
   bool has_block_ = false;
   std::vector<std::pair<QComboBox*, QLineEdit*>> axes_;
+  std::vector<QLineEdit*> limits_;
   QPlainTextEdit* goals_ = nullptr;
   QLineEdit* folder_ = new QLineEdit;
   QLabel* note_;

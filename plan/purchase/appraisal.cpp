@@ -44,9 +44,9 @@ core::Json ways_to_have_it(const Valuation& design) {
   const bool builds = design.books.terms.housing == Housing::build;
   Valuation housed = design;
   housed.books.terms.housing = builds ? Housing::colocate : Housing::build;
-  add(builds ? "own, in a building of your own" : "own, in colocation", design);
-  add(builds ? "own, in colocation" : "own, in a building of your own", housed);
-  add("rent all, in the best mix", design.all_rented());
+  add(builds ? "own and build" : "own, colocated", design);
+  add(builds ? "own, colocated" : "own and build", housed);
+  add("rent, best mix", design.all_rented());
 
   const auto add_only = [&](const char* way, const auto& only) {
     Valuation rented = design.all_rented();
@@ -56,9 +56,9 @@ core::Json ways_to_have_it(const Valuation& design) {
     }
     add(way, rented);
   };
-  add_only("rent all, reserved", [](const Rents& rents) { return Rents{rents.reserved * 1e6, rents.reserved}; });
-  add_only("rent all, on demand", [](const Rents& rents) { return Rents{rents.on_demand}; });
-  add_only("rent all, spot, with no deadline kept", [](const Rents& rents) { return Rents{rents.spot / spot_yield}; });
+  add_only("rent, reserved", [](const Rents& rents) { return Rents{rents.reserved * 1e6, rents.reserved}; });
+  add_only("rent, on demand", [](const Rents& rents) { return Rents{rents.on_demand}; });
+  add_only("rent, spot", [](const Rents& rents) { return Rents{rents.spot / spot_yield}; });
   return ways;
 }
 

@@ -22,7 +22,7 @@ Html limits_table(const core::Json& plan) {
   return tag("h2", "Limits") + html_table(rows);
 }
 
-Html cash_flow_table(const core::Json& flow) {
+std::vector<core::Names> cash_flow_rows(const core::Json& flow) {
   std::vector<core::Names> rows{{"money spent"}};
   for (const core::Json& cash : flow)
     rows[0].push_back(cash.at("year") == 0 ? "at the start" : fmt::format("year {}", cash["year"].get<int>()));
@@ -44,7 +44,7 @@ Html cash_flow_table(const core::Json& flow) {
     }
     if (std::ranges::count(row, "") < std::ssize(flow)) rows.push_back(std::move(row));
   }
-  return html_table(rows);
+  return rows;
 }
 
 }  // namespace racktwin::plan

@@ -10,6 +10,6 @@ namespace racktwin::plan {
 [[nodiscard]] Html limits_table(const core::Json& plan);
 
 /// A column for each year, without the lines that are always zero.
-[[nodiscard]] Html cash_flow_table(const core::Json& flow);
+[[nodiscard]] std::vector<std::vector<std::string>> cash_flow_rows(const core::Json& flow);
 
 }  // namespace racktwin::plan

@@ -29,7 +29,7 @@ struct PageColumn {
 };
 
 /// Columns that no entry has are left out.
-Html table_of_entries(const Json& entries, std::vector<PageColumn> columns) {
+std::vector<core::Names> rows_of_entries(const Json& entries, std::vector<PageColumn> columns) {
   std::erase_if(columns, [&](const PageColumn& column) {
     return std::ranges::none_of(entries, [&](const Json& entry) { return entry.contains(column.key); });
   });
@@ -46,7 +46,11 @@ Html table_of_entries(const Json& entries, std::vector<PageColumn> columns) {
                         : sim::spoken_figure(unit, is_count ? std::round(cell.get<double>()) : cell.get<double>()));
     }
   }
-  return entries.empty() ? Html{} : html_table(rows);
+  return rows;
+}
+
+Html table_of_entries(const Json& entries, const std::vector<PageColumn>& columns) {
+  return entries.empty() ? Html{} : html_table(rows_of_entries(entries, columns));
 }
 
 Html front_chart(const Json& plan) {
@@ -85,7 +89,7 @@ Html money_section(const Json& purchase) {
   std::vector<Bar> ways;
   for (const Json& way : purchase.at("own_or_rent")) ways.push_back({way.at("way"), {way.at("npv")}});
 
-  return tag("h2", "Cash flow") + cash_flow_table(purchase["cash_flow"]) +
+  return tag("h2", "Cash flow") + html_table(cash_flow_rows(purchase["cash_flow"])) +
          tag("p", fmt::format("Its present value is {}, or {} for each GPU-hour that the demand uses.",
                               core::spoken(Dollars(purchase.at("npv").get<double>())),
                               core::spoken(Dollars(purchase.at("per_gpu_hour").get<double>())))) +
@@ -138,11 +142,12 @@ Html hall_section(const Json& hall) {
   return tag("h2", "The floor") +
          tag("p", fmt::format("{} on {} m².", core::counted(std::ssize(hall["racks"]), "rack"),
                               core::grouped(std::llround(hall.at("floor_m2").get<double>())))) +
-         plans + tag("h2", "The bill") +
-         table_of_entries(bill, {{"for", "part"}, {"item", "item"}, {"count", "count"}, {"price", "price"}});
+         plans + tag("h2", "The bill") + html_table(bill_rows(bill));
 }
 
-Html sensitivity_section(Json inputs) {
+}  // namespace
+
+std::vector<core::Names> sensitivity_rows(Json inputs) {
   for (Json& input : inputs) {
     input["range"] =
         fmt::format("×{:.2f} to ×{:.2f}", input.at("low_factor").get<double>(), input.at("high_factor").get<double>());
@@ -150,25 +155,28 @@ Html sensitivity_section(Json inputs) {
       input["turn"] =
           fmt::format("at ×{:.2f}, to {}", input["turns_at"].get<double>(), input.at("turns_to").get<std::string>());
   }
-  return tag("h2", "What could change the answer") +
-         table_of_entries(inputs, {{"input", "input"},
-                                   {"likely", "range"},
-                                   {"value at the low end", "low_npv"},
-                                   {"at the high end", "high_npv"},
-                                   {"the winner changes", "turn"},
-                                   {"worth of knowing", "worth_of_knowing", "cost"}});
+  return rows_of_entries(inputs, {{"input", "input"},
+                                  {"likely", "range"},
+                                  {"value at the low end", "low_npv"},
+                                  {"at the high end", "high_npv"},
+                                  {"the winner changes", "turn"},
+                                  {"worth of knowing", "worth_of_knowing", "cost"}});
 }
 
-}  // namespace
+std::vector<core::Names> runner_up_rows(const Json& others) {
+  return rows_of_entries(others,
+                         {{"design", "label"}, {"price", "price"}, {"present value", "npv"}, {"why it lost", "why"}});
+}
+
+std::vector<core::Names> bill_rows(const Json& bill) {
+  return rows_of_entries(bill, {{"for", "part"}, {"item", "item"}, {"count", "count"}, {"price", "price"}});
+}
 
 Html purchase_page(const core::Json& plan) {
   const Json& purchase = plan.at("purchase");
   Html body = tag("p class=verdict", plan.at("verdict").get<std::string>()) + bullet_list(plan.at("reasons"));
   if (!purchase.at("runners_up").empty())
-    body +=
-        tag("h2", "The runners-up") +
-        table_of_entries(purchase["runners_up"],
-                         {{"design", "label"}, {"price", "price"}, {"present value", "npv"}, {"why it lost", "why"}});
+    body += tag("h2", "The runners-up") + html_table(runner_up_rows(purchase["runners_up"]));
 
   auto front = plan_table(plan, most_on_the_front);
   for (core::Names& row : front) row.pop_back();
@@ -184,7 +192,7 @@ Html purchase_page(const core::Json& plan) {
                                                {"water", "water_l"},
                                                {"CO2e", "carbon_kg"},
                                                {"CO2e of rented GPUs", "rented_carbon_kg"}});
-  body += sensitivity_section(purchase.at("sensitivities"));
+  body += tag("h2", "What could change the answer") + html_table(sensitivity_rows(purchase.at("sensitivities")));
   body += tag("h2", "Assumptions") +
           table_of_entries(plan.at("assumptions"),
                            {{"assumed", "key"}, {"value", "value"}, {"why it matters", "why"}, {"source", "source"}});

@@ -133,7 +133,7 @@ std::string search_report(const std::string& name, const Json& plan, const std::
   Html body = tag("p class=verdict", plan.at("verdict").get<std::string>()) + bullet_list(plan.at("reasons"));
   if (plan.contains("stages")) {
     body += growth_charts(plan);
-    if (plan.contains("cash_flow")) body += tag("h2", "Cash flow") + cash_flow_table(plan["cash_flow"]);
+    if (plan.contains("cash_flow")) body += tag("h2", "Cash flow") + html_table(cash_flow_rows(plan["cash_flow"]));
     body += tag("h2", "Stages");
   } else {
     body += Results(results).charts() + limits_table(plan);

@@ -45,19 +45,20 @@ const std::vector<Benchmark> benchmarks{
      Seconds(1)},
     {"fabric, 131,072 GPUs", "fabric llama3-70b --set cluster.nodes=16384", Seconds(3), gibibyte},
     {"hall, 16,384 GPUs", "hall llama3-70b --set cluster.nodes=2048"},
-{"hall, 131,072 GPUs", "hall llama3-70b --set cluster.nodes=16384"},
-{"run, one node", "run one-node"},
-{"run, 1,048,576 GPUs", "run llama3-405b --set cluster.nodes=131072 --set jobs.0.batch.global=131072", Seconds(3), 700 * mebibyte},
-{"layout, DeepSeek-V3 on 16,384 GPUs", "layout bench/deepseek-16384", Seconds(5), 500 * mebibyte},
-{"plan, 1,000 kinds of hardware", "plan bench/plan-1000 --out OUT"},
-{"plan, the purchase", "plan purchase --out OUT", Seconds(300)},
-{"operations, 500 modelled jobs", "run MADE/jobs-500.yaml", Seconds(3), 500 * mebibyte},
-{"operations, 2,000 modelled jobs", "run MADE/jobs-2000.yaml", Seconds(15), 500 * mebibyte},
-{"read, a million lines of sacct", "inspect jobs MADE/sacct.txt", {}, 320 * mebibyte},
-{"read, a profiler trace of 250 MB", "inspect kineto MADE/trace.json", {}, 440 * mebibyte},
-{"reconcile, 3 days of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-1"},
-{"reconcile, a month of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-10", {}, 500 * mebibyte},
-{"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
+    {"hall, 131,072 GPUs", "hall llama3-70b --set cluster.nodes=16384"},
+    {"run, one node", "run one-node"},
+    {"run, 1,048,576 GPUs", "run llama3-405b --set cluster.nodes=131072 --set jobs.0.batch.global=131072", Seconds(3),
+     700 * mebibyte},
+    {"layout, DeepSeek-V3 on 16,384 GPUs", "layout bench/deepseek-16384", Seconds(5), 500 * mebibyte},
+    {"plan, 1,000 kinds of hardware", "plan bench/plan-1000 --out OUT"},
+    {"plan, the purchase", "plan purchase --out OUT", Seconds(300)},
+    {"operations, 500 modelled jobs", "run MADE/jobs-500.yaml", Seconds(3), 500 * mebibyte},
+    {"operations, 2,000 modelled jobs", "run MADE/jobs-2000.yaml", Seconds(15), 500 * mebibyte},
+    {"read, a million lines of sacct", "inspect jobs MADE/sacct.txt", {}, 320 * mebibyte},
+    {"read, a profiler trace of 250 MB", "inspect kineto MADE/trace.json", {}, 440 * mebibyte},
+    {"reconcile, 3 days of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-1"},
+    {"reconcile, a month of minutes for 1,024 GPUs", "reconcile MADE/site.yaml MADE/metrics-10", {}, 500 * mebibyte},
+    {"facility, an hour", "run llama3-70b --set jobs=[{duration:\t1h}]"},
     {"facility, a year of hours", "run llama3-70b --set jobs=[{duration:\t1year}]", Seconds(0.2)},
     {"layout, GPT-3 175B on 4,096 GPUs", "layout gpt3-175b", Seconds(5)},
     {"sweep, 1,000 designs of 1,024 GPUs",
@@ -69,7 +70,8 @@ const std::vector<Benchmark> benchmarks{
     {"operations, a year of 1,000,000 jobs on 2,048 nodes", "run bench/million-jobs", Seconds(30), gibibyte},
     {"serving, 1,000,000 requests", "run serving --set jobs.0.requests.count=1M", Seconds(20)},
     {"serving, 30 days at 1,000 requests a second",
-     "run serving --set cluster.nodes=128 --set jobs.0.requests.count=2592M --set jobs.0.requests.rate=1000/s", Seconds(20)},
+     "run serving --set cluster.nodes=128 --set jobs.0.requests.count=2592M --set jobs.0.requests.rate=1000/s",
+     Seconds(20)},
     {"layout, a frontier for DeepSeek-V3 on 72 GPUs", "layout serving-deepseek --set cluster.nodes=18"},
 };
 
@@ -79,7 +81,8 @@ std::pair<Seconds, Bytes> measure(const std::string& command) {
     if (word.starts_with("MADE/")) {
       std::ranges::copy(made_input(word.substr(5)), std::back_inserter(words));
     } else if (words.size() == 1 && words[0] != "inspect") {
-      words.push_back(fmt::format("{}/{}.yaml", word.starts_with("bench/") ? RACKTWIN_SOURCE "/tests" : core::catalog::data_folder(), word));
+      words.push_back(fmt::format(
+          "{}/{}.yaml", word.starts_with("bench/") ? RACKTWIN_SOURCE "/tests" : core::catalog::data_folder(), word));
     } else {
       words.push_back(word);
     }

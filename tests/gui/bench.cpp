@@ -136,6 +136,11 @@ bool run_benchmarks(const std::vector<std::string>& filters) {
        [](const QDir& in) {
          return QStringList{made_by("run", "llama3-405b", in.filePath("a"), {"--set", "fabric.routing=ecmp"})};
        }},
+      {"window, hall of 131,072 GPUs", "hall", "scrubber",
+       [](const QDir& in) {
+         return QStringList{made_by("run", "llama3-405b", in.filePath("a"),
+                                    {"--set", "cluster.nodes=16384", "--set", "jobs.0.batch.global=16384"})};
+       }},
       {"window, timeline of 16 stages", "timeline", "step timeline",
        [](const QDir& in) { return QStringList{made_by("run", "llama3-405b", in.filePath("a"), {})}; }},
       {"window, sweep of 10,000 rows", "sweep", "sweep scatter", large_sweep},

@@ -153,6 +153,7 @@ TEST_CASE("gui: every view is drawn as it was at first once a change is undone")
             gui.result_of("b", failing, "--set name=other --set cluster.nodes=4"), scenario});
 
   for (const QString& name : view_names()) {
+    if (name == "serving" || name == "reconcile") continue;  // These designs give them nothing.
     INFO(name.toStdString());
     gui.open({}, name);
     REQUIRE(gui.window->view().has_content());

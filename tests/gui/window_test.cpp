@@ -80,8 +80,8 @@ TEST_CASE("gui: the examples open ready to compare, with every chart and its uni
   gui.settle();
   CHECK(gui.notices().empty());
   CHECK_SAYS(gui.label("title"), "b200 is the fastest");
-  for (const char* text :
-       {"|Step time (s)|", "|Energy (GWh)|", "|Carbon (t CO2e)|", "|Cost of the run ($ million)|", "|pipeline bubble|"})
+  for (const char* text : {"|Step time (s)|", "|Energy (GWh)|", "|Carbon, with embodied (t CO2e)|",
+                           "|Cost of the run ($ million)|", "|pipeline bubble|"})
     CHECK_SAYS(gui.drawn(), text);
   CHECK_SAYS(Driver::drawn(gui.the<QWidget>("memory")), "|capacity 79.2 GiB|");
   for (const int width : {1280, 1000, 1600}) {

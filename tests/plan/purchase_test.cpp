@@ -188,7 +188,7 @@ TEST_CASE("a purchase proposes sizes, mixes fleets, carries a queue, and takes q
       folder.write("quotes.csv", "Offers of May\n\nItem;Unit price (USD);Per\nDGX-H100;200 000,00;node\n");
   const plan::PlanResult result =
       purchased({"plan.choices=null", "plan.choices.node=[dgx-h100]", "plan.serving_nodes=[hgx-h200]",
-                 "plan.quotes=" + quotes, "scheduler.arrivals={count: 200, rate: 1/h}"});
+                 "plan.quotes=" + quotes, "scheduler.arrivals={count: 200, rate: 1/h, duration: 2 h}"});
   CHECK(at(result.summary, "evaluated") > 4);
   CHECK_SAYS(core::to_text(result.summary["purchase"]["designs"]), "of hgx-h200 to serve");
   CHECK_SAYS(core::to_text(result.summary["purchase"]["services"]), "the log's jobs");

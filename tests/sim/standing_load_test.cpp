@@ -34,7 +34,8 @@ TEST_CASE("windows of a daily load agree with the whole run") {
 }
 
 TEST_CASE("a month at a thousand requests a second is a sample, and counts them all") {
-  const Json job = served(ticking, {"requests={count: 1e12, duration: 30 days, rate: 1000/s, input_tokens: 10, sample: 20000}"});
+  const Json job =
+      served(ticking, {"requests={count: 1e12, duration: 30 days, rate: 1000/s, input_tokens: 10, sample: 20000}"});
   CHECK(at(job, "requests") == near(30 * 86400e3));
   CHECK(at(job, "sampled_requests") < 21000);
   // Half a pass of waiting, and 11 passes of 10 ms.

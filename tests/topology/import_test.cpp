@@ -148,7 +148,7 @@ TEST_CASE("an import of scontrol's listing joins nodes to their leaves alone") {
       "SwitchName=a Level=0 Nodes=n[1-2]\nSwitchName=top Level=1 Nodes=n[1-2] Switches=a\n", "f");
   CHECK(wiring.adapter_count() == 2);
   CHECK_SAYS(complaint([] { std::ignore = topology::parse_slurm_topology("---\n- topology: main\n", "f"); }),
-             "topology.yaml");
+             "neither a tree nor blocks");
 }
 
 TEST_CASE("no part of a topology.conf is lost, and its comments say nothing") {

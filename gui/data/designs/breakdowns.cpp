@@ -7,12 +7,36 @@
 #include <utility>
 #include <vector>
 
+#include "core/settings/settings.hpp"
 #include "gui/data/wording.hpp"
 
 namespace racktwin::gui {
 namespace {
 
 constexpr std::size_t most_parts = 6;
+
+constexpr int part_colours = 10;
+constexpr int colour_of_the_rest = 5;
+
+/// The usual parts of each chart come in the order of the colours.
+int own_colour(const std::string& part, const std::vector<int>& taken) {
+  static const std::vector<core::Names> usual{{"compute", "gpus", "operational", "capital"},
+                                              {"tensor_comm", "cpus", "embodied", "maintenance"},
+                                              {"data_comm", "node_fans", "energy"},
+                                              {"bubble", "boards", "demand"},
+                                              {"overlap_slowdown", "chillers", "water"},
+                                              {},
+                                              {"expert_comm", "air_handlers"},
+                                              {"host", "ups"},
+                                              {"pipeline_comm", "power_supplies"},
+                                              {"input_stall", "switches"}};
+  const auto found =
+      std::ranges::find_if(usual, [&](const core::Names& parts) { return std::ranges::count(parts, part) > 0; });
+  int colour = found != usual.end() ? static_cast<int>(found - usual.begin()) : part_colours - 1;
+  while (colour == colour_of_the_rest || std::ranges::count(taken, colour) > 0)
+    colour = (colour + part_colours - 1) % part_colours;
+  return colour;
+}
 
 core::Json parts_of(const Result& result, const QString& subject) {
   if (subject == "carbon")
@@ -42,8 +66,10 @@ Stacks stacks_of(const std::vector<Shown>& designs, const QString& subject) {
     if (stacks.values.size() < most_parts) {
       stacks.parts.push_back(part_name(name));
       stacks.values.push_back(values);
+      stacks.colours.push_back(own_colour(name, stacks.colours));
     } else {
       stacks.parts.back() = "other";
+      stacks.colours.back() = colour_of_the_rest;
       std::ranges::transform(values, stacks.values.back(), stacks.values.back().begin(), std::plus());
     }
   }

@@ -13,6 +13,7 @@ struct Stacks {
   QString figure;  // A key whose ending gives the unit.
   QStringList parts;
   std::vector<std::vector<double>> values;  // By part, then by design.
+  std::vector<int> colours;                 // By part. Each has its own, wherever no other shown part has that too.
 };
 
 /// `step`, `energy`, `carbon` or `cost`. Beyond the largest few, the parts are joined as "other".

@@ -48,8 +48,18 @@ std::optional<Studies::Opened> Studies::open(const QString& given) {
   const QByteArray start = start_of(path);
   std::optional<Opened> opened;
   workspace_.attempt([&] {
-    if (QFileInfo::exists(path + "/results.csv") || QFileInfo::exists(path + "/plan.json") ||
-        (file.isFile() && file.suffix().toLower() == "csv")) {
+    const bool is_own = file.suffix().toLower() == "csv" && QFileInfo::exists(file.absolutePath() + "/space.json");
+    const bool is_profile = start.startsWith("profile_version:") || start.contains("\nprofile_version:");
+    const bool is_summary = file.fileName() == "plan.json" || file.fileName() == "summary.json";
+    const bool is_scenario = file.suffix().contains(QRegularExpression("^ya?ml$")) && !start.contains("- topology:");
+    const auto kind = is_own || is_profile || is_summary || is_scenario || start.contains("busbw")
+                          ? std::nullopt
+                          : site_file_in(start);
+    if (kind) {
+      open_site_file(path, *kind);
+      opened = Opened::site_file;
+    } else if (QFileInfo::exists(path + "/results.csv") || QFileInfo::exists(path + "/plan.json") ||
+               (file.isFile() && file.suffix().toLower() == "csv")) {
       open_sweep(file.isDir() ? path + "/results.csv" : path);
       opened = Opened::sweep;
     } else if (file.fileName() == "plan.json") {
@@ -58,7 +68,7 @@ std::optional<Studies::Opened> Studies::open(const QString& given) {
     } else if (file.isDir() || file.fileName() == "summary.json") {
       workspace_.open_result(file.isDir() ? path : file.absolutePath());
       opened = Opened::design;
-    } else if (start.startsWith("profile_version:") || start.contains("\nprofile_version:")) {
+    } else if (is_profile) {
       show(read_profile(path));
       opened = Opened::calibration;
     } else if (start.contains("busbw") && !file.suffix().contains(QRegularExpression("^(ya?ml|json)$"))) {
@@ -81,6 +91,7 @@ void Studies::open_sweep(const QString& file) {
         sweep_ = sweep;
         added_.clear();
         changed();
+        if (sweep->purchase) wants_view("money");
       },
       [this](const QString& fault) { workspace_.complain(fault); });
 }
@@ -133,9 +144,9 @@ void Studies::add_row(int row) {
         workspace_.attempt([&] {
           // Where the values would make a long name, the comparison lists them anyway.
           const QString values = sweep->describe(row);
-          const QString name = values.size() <= 30 && !values.isEmpty()
-                                   ? values
-                                   : QFileInfo(sweep->file).dir().dirName() + QString(" row %1").arg(row + 1);
+          const QString name = values.size() <= 30 && !values.isEmpty() ? values
+                               : sweep->purchase                        ? values.section('=', 1)
+                                                                        : QString("row %1").arg(row + 1);
           added_[row] = workspace_.add_text(with_text_at(QString::fromUtf8(outcome.output), "name", name), "");
         });
         changed();
@@ -179,16 +190,19 @@ void Studies::fit(const Design& design, const QStringList& measurements, const Q
   workspace_.runner.start(command, [this, design, draft, profile](const Outcome& outcome) {
     if (outcome.was_cancelled) return;
     if (!outcome.has_result()) return workspace_.complain("The fit failed: " + about(outcome.errors, draft, design));
-    const auto apply = [this, id = design.id, profile] {
-      workspace_.attempt([&] {
-        if (const Design* open = workspace_.find(id))
-          workspace_.set_text(id, with_text_at(open->text, "cluster.calibration", profile));
-      });
-    };
-    if (workspace_.attempt([&] { show(read_profile(profile)); }))
-      workspace_.notified(
-          {Notice::Kind::note, ("Wrote " + profile + ".\n" + outcome.errors).trimmed(), "Apply to the design", apply});
+    if (workspace_.attempt([&] { show(read_profile(profile)); })) offer_profile(design.id, profile, outcome.errors);
   });
+}
+
+void Studies::offer_profile(int design, const QString& profile, const QString& warnings) {
+  const auto apply = [this, design, profile] {
+    workspace_.attempt([&] {
+      if (const Design* open = workspace_.find(design))
+        workspace_.set_text(design, with_text_at(open->text, "cluster.calibration", profile));
+    });
+  };
+  workspace_.notified(
+      {Notice::Kind::note, ("Wrote " + profile + ".\n" + warnings).trimmed(), "Apply to the design", apply});
 }
 
 }  // namespace racktwin::gui

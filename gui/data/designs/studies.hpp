@@ -6,11 +6,13 @@
 #include <QTemporaryDir>
 #include <map>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "gui/data/designs/calibration.hpp"
 #include "gui/data/designs/workspace.hpp"
 #include "gui/data/results/sweep.hpp"
+#include "gui/data/scenarios/site_file.hpp"
 
 namespace racktwin::gui {
 
@@ -30,7 +32,7 @@ struct StudyRequest {
 /// The sweep and the calibration that are open beside the designs.
 class Studies : public QObject {
  public:
-  enum class Opened { design, sweep, calibration };
+  enum class Opened { design, sweep, calibration, site_file };
 
   explicit Studies(Workspace& workspace) : workspace_(workspace) {}
 
@@ -47,14 +49,34 @@ class Studies : public QObject {
 
   void fit(const Design& design, const QStringList& measurements, const QString& profile);
 
+  /// Sets the files beside the design. With a `profile`, also fits one and offers it.
+  void reconcile(const Design& design, const QStringList& files, const QString& profile = "");
+  /// Runs `racktwin layout` on the design's serving job.
+  void find_frontier(const Design& design);
+
+  /// What a command printed about one design's text.
+  struct Answer {
+    core::Json json;
+    int design = 0;
+    QString text;
+    QStringList files;
+  };
+  [[nodiscard]] const std::shared_ptr<const Answer>& reconciled() const { return reconciled_; }
+  [[nodiscard]] const std::shared_ptr<const Answer>& frontier() const { return frontier_; }
   [[nodiscard]] const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
   [[nodiscard]] const std::shared_ptr<const Calibration>& calibration() const { return calibration_; }
 
   Signal<> changed;
+  Signal<const QString&> wants_view;
 
  private:
   void open_sweep(const QString& file);
   void open_log(const QString& file);
+  void open_site_file(const QString& file, const SiteFile& kind);
+  void use_site_file(const QString& file, const SiteFile& kind);
+  void ask(const Design& design, const QString& command, const QStringList& options, const QString& title,
+           const std::function<void(core::Json)>& answered);
+  void offer_profile(int design, const QString& profile, const QString& warnings);
   void add_stage(int stage);
   void show(Calibration calibration);
 
@@ -64,6 +86,8 @@ class Studies : public QObject {
   std::optional<QTemporaryDir> example_folder_;
   std::map<int, int> added_;  // Designs by row; 0 while it is being extracted.
   std::shared_ptr<const Calibration> calibration_;
+  std::shared_ptr<const Answer> reconciled_;
+  std::shared_ptr<const Answer> frontier_;
 };
 
 }  // namespace racktwin::gui

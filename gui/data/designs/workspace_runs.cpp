@@ -54,8 +54,9 @@ void Workspace::run(int id) {
   const auto folder = std::make_shared<QTemporaryDir>(QDir::tempPath() + "/racktwin-XXXXXX");
   if (!folder->isValid()) return complain("Cannot make a temporary folder: " + folder->errorString());
   const auto ticket = std::make_shared<Runner::Ticket>();
-  const Command command{QStringList{"run"} + draft.arguments + QStringList{"--out", folder->filePath("result")},
-                        "Running " + design->name, draft.file};
+  const Command command{
+      QStringList{"run", "--progress"} + draft.arguments + QStringList{"--out", folder->filePath("result")},
+      "Running " + design->name, draft.file};
   design->failure.clear();
   design->named_files = files_named_in(design->text, design->origin);
   design->run = *ticket = runner.start(command, [this, id, ticket, folder, path = draft.path, text = design->text,

@@ -49,7 +49,7 @@ std::vector<Cell> figure_row(const std::vector<Shown>& designs, const plan::Comp
   for (std::size_t i = 0; i < designs.size(); ++i) {
     const double change = compared.changes[i].value_or(0);
     const bool is_better = (change > 0) == (compared.figure.better == sim::Figure::Better::higher);
-    const QString detail = change_text(compared.changes[i]);
+    const QString detail = designs[i].result->is_feasible() ? change_text(compared.changes[i]) : "";
     row.push_back({compared.values[i] ? spoken(key, *compared.values[i]) : "–", detail,
                    detail.isEmpty() ? Tone::plain
                    : is_better      ? Tone::good
@@ -57,6 +57,30 @@ std::vector<Cell> figure_row(const std::vector<Shown>& designs, const plan::Comp
                    [design = designs[i], key] { return figure_origin(design, key); }});
   }
   return row;
+}
+
+/// How sure the figures are, and what they rest on.
+void add_doubt_rows(const std::vector<Shown>& designs, Grid& grid) {
+  std::vector<Cell> likely{{"First job, likely"}};
+  std::vector<Cell> hourly{{"Cost a GPU-hour"}};
+  std::vector<Cell> assumed{{"Assumptions"}};
+  for (const Shown& design : designs) {
+    const Result& result = *design.result;
+    const double stretch = result.figure("jobs.0.duration_s") / result.figure("jobs.0.step_time_s");
+    const auto bound = [&](const std::string& end) {
+      return spoken_time(stretch * result.figure("jobs.0.step_time_band_s." + end));
+    };
+    const QString unit = " " + bound("high").section(' ', 1);
+    likely.push_back({std::isnan(stretch) ? "–" : bound("low").remove(unit) + " to " + bound("high")});
+    hourly.push_back({spoken("cost", result.figure("cost.per_gpu_hour"))});
+
+    QStringList lines{design.name + " assumes"};
+    for (const core::Json& each : result.at("assumptions"))
+      lines.push_back(qt(each.value("key", "") + ": " + each.value("value", "")));
+    assumed.push_back(
+        {.text = counted(lines.size() - 1, "default"), .tone = Tone::muted, .tip = [lines] { return tooltip(lines); }});
+  }
+  grid.rows.insert(grid.rows.end(), {hourly, likely, assumed});
 }
 
 std::vector<Cell> input_row(const std::vector<Shown>& designs, const plan::InputDifference& input) {
@@ -122,6 +146,7 @@ Grid comparison_grid(const std::vector<Shown>& designs, const plan::Comparison& 
                            design.colour});
   }
   for (const auto& figure : comparison.figures) grid.rows.push_back(figure_row(designs, figure));
+  add_doubt_rows(designs, grid);
   const auto inputs = differences_only ? comparison.inputs : all_inputs(designs);
   if (!inputs.empty())
     grid.rows.push_back({{.text = differences_only ? "Inputs that differ" : "Inputs", .is_heading = true}});

@@ -41,6 +41,7 @@ void read_plan(const std::string& file, Sweep& sweep) {
     sweep.verdict = qt(plan.at("verdict"));
     for (const core::Json& reason : plan.value("reasons", core::Json::array())) sweep.reasons.push_back(qt(reason));
     if (plan.contains("stages")) sweep.growth = growth_of(plan);
+    if (plan.contains("purchase") && !plan.at("front").empty()) sweep.purchase = std::make_shared<core::Json>(plan);
   } catch (const std::exception&) {
     throw core::InputError({file}, "is not a plan that racktwin wrote; run the plan again");
   }

@@ -2,9 +2,11 @@
 
 #include <QString>
 #include <QStringList>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "core/json.hpp"
 #include "gui/data/results/growth.hpp"
 
 namespace racktwin::gui {
@@ -23,7 +25,8 @@ struct Sweep {
   QString file;
   QString verdict;  // Of a plan, like its reasons.
   QStringList reasons;
-  std::optional<Growth> growth;  // Such a plan has stages, and no rows.
+  std::optional<Growth> growth;                // Such a plan has stages, and no rows.
+  std::shared_ptr<const core::Json> purchase;  // The whole plan, if it is of one that has a winner.
   int rows = 0;
   std::vector<Column> columns;
   int status = 0;   // Its column.

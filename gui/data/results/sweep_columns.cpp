@@ -39,7 +39,8 @@ std::vector<int> ordered_columns(const Sweep& sweep, bool all) {
 std::array<int, 2> usual_axes(const Sweep& sweep) {
   const std::vector<int> columns = ordered_columns(sweep, true);
   std::vector<int> goals;
-  for (const char* key : {"duration_s", "plan.cost", "cost.total"}) goals.push_back(sweep.find(key));
+  for (const char* key : {sweep.purchase ? "plan.npv" : "duration_s", "plan.cost", "cost.total"})
+    goals.push_back(sweep.find(key));
   std::ranges::copy_if(columns, std::back_inserter(goals), [&](int column) {
     return !sweep.columns[column].is_input && sweep.columns[column].labels.isEmpty();
   });
