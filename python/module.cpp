@@ -113,6 +113,11 @@ py::bytes fit_json(const Source& source, const Words& files, const std::string& 
   });
 }
 
+py::bytes reconcile_json(const Source& source, const Words& files, const std::string& meter, const std::string& out) {
+  return isolated(
+      [&] { return reconcile(scenario_of(source), {.files = files, .meter = meter, .profile = out}).json; });
+}
+
 py::bytes validate_json(const Words& tables, const std::string& profile, const Overrides& overrides,
                         const Folders& catalog, int workers) {
   return isolated([&] { return validate(catalog_of(catalog), {tables, profile, overrides, workers}).json; });
@@ -132,6 +137,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("sweep", sweep_json);
   module.def("plan", plan_json);
   module.def("fit", fit_json);
+  module.def("reconcile", reconcile_json);
   module.def("validate", validate_json);
 }
 

@@ -15,7 +15,7 @@ from typing import Any, Optional, Union
 from . import _core
 from ._core import InputError
 
-__all__ = ["InputError", "check", "fit", "layout", "plan", "run", "step", "sweep", "validate"]
+__all__ = ["InputError", "check", "fit", "layout", "plan", "reconcile", "run", "step", "sweep", "validate"]
 __version__ = _core.version
 
 Path = Union[str, "os.PathLike[str]"]
@@ -136,6 +136,12 @@ def fit(files: Paths, scenario: Scenario, out: Path, set: Settings = None, *, op
         workers: int | None = None, catalog: Paths | None = None) -> Json:
     """Fits the scenario's hardware to measurements, and writes the profile to `out`."""
     return _answer(_core.fit(_source(scenario, set, catalog), _paths(files), _path(out), op, gpus, _workers(workers)))
+
+
+def reconcile(scenario: Scenario, files: Paths, set: Settings = None, *, meter: str = "", out: Path | None = None,
+              catalog: Paths | None = None) -> Json:
+    """Sets telemetry beside the scenario's run. With `out`, it fits the gaps and writes that profile."""
+    return _answer(_core.reconcile(_source(scenario, set, catalog), _paths(files), meter, _path(out)))
 
 
 def validate(tables: Paths, set: Settings = None, *, profile: Path | None = None, workers: int | None = None,

@@ -71,6 +71,13 @@ class Package(unittest.TestCase):
         self.assertGreater(racktwin.validate("gemms.csv")["tables"][0]["typical"], 0.3)
         self.assertLess(racktwin.validate("gemms.csv", profile="profile.yaml")["tables"][0]["typical"], 0.05)
 
+    def test_reconcile_finds_a_meter_that_reads_a_quarter_more(self):
+        site = {"cluster": {"nodes": 2}, "jobs": [{"duration": "2 h"}]}
+        kilowatts = 1.25 * racktwin.run(site)["energy"]["it_kwh"] / 2
+        Path("meter.csv").write_text(f"time_s,power_kw\n1800,{kilowatts}\n3600,{kilowatts}\n")
+        found = racktwin.reconcile(site, "meter.csv", meter="it")
+        self.assertIn("20.0%", found["verdict"])
+
     def test_ctrl_c_stops_a_call_and_leaves_the_package_usable(self):
         threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         with self.assertRaises(KeyboardInterrupt):
