@@ -85,13 +85,17 @@ class FleetTrials {
            keeps("jobs.0.next_token_s.p99", wanted_.terms.next_token);
   }
 
-  /// The highest rate at which a slice keeps the limits; zero if none does.
-  [[nodiscard]] Frequency slice_rate(const core::Node& slice) const {
+  /// What a slice can just sustain; zero if it cannot run.
+  [[nodiscard]] Frequency sustained_rate(const core::Node& slice) const {
     const Frequency probing = std::min(peak(), Frequency(least_trial_requests / trial_length.value()));
     const core::Json probe = at_rate(slice, probing).first;
     if (probe["feasible"] == false) return {};
-    const Frequency sustained = probing / probe["jobs"][0]["offered_load"].get<double>();
-    if (keeps_limits(at_rate(slice, sustained * highest_load).first)) return sustained * highest_load;
+    return probing / probe["jobs"][0]["offered_load"].get<double>();
+  }
+
+  /// The highest share of that at which it keeps the limits; zero if none does.
+  [[nodiscard]] double load_within_limits(const core::Node& slice, Frequency sustained) const {
+    if (keeps_limits(at_rate(slice, sustained * highest_load).first)) return highest_load;
 
     double kept = 0;
     double broken = highest_load;
@@ -99,7 +103,7 @@ class FleetTrials {
       const double load = (kept + broken) / 2;
       (keeps_limits(at_rate(slice, sustained * load).first) ? kept : broken) = load;
     }
-    return sustained * kept;
+    return kept;
   }
 
  private:
@@ -130,6 +134,8 @@ struct FleetOffer {
   std::string keys;
   double needed_gpus = 0;
   int step = 1;
+  Frequency sustained;    // By a slice.
+  bool is_tried = false;  // Until then `needed_gpus` is a lower bound.
 
   [[nodiscard]] int rounded(double gpus) const {
     return static_cast<int>(std::ceil(std::min<double>(gpus, core::most_gpus) / step - 1e-9)) * step;
@@ -148,6 +154,33 @@ std::string describe_workers(const core::Node& job) {
   if (job.written_at("prefill") == nullptr) return "workers of " + said("parallelism");
   return fmt::format("workers of {}; {} GPUs prefill, with {}", said("parallelism"), job.nearest("prefill.gpus").text,
                      said("prefill.parallelism"));
+}
+
+/// The whole fleet at the day's peak, enlarged until it keeps the limits.
+std::optional<SizedFleet> fleet_of(const FleetTrials& trials, const FleetOffer& offer, int slice) {
+  const int first = offer.rounded(offer.needed_gpus);
+  int gpus = first;
+  for (int tried = 0; tried < most_enlargements; ++tried, gpus = offer.rounded(gpus * enlargement)) {
+    const core::Node trial = trials.on(gpus, offer.keys, slice);
+    const auto [summary, scenario] = FleetTrials::at_rate(trial, trials.peak());
+    if (!trials.keeps_limits(summary)) continue;
+
+    const core::Json& ran = summary["jobs"][0];
+    SizedFleet fleet{result_of_trial(trial, scenario, summary), gpus == first ? offer.needed_gpus : gpus};
+    fleet.layout = describe_workers(fleet.job);
+    const sim::Confidence known = scenario.jobs.front().work().confidence(trials.node().gpu);
+    fleet.band = {known.low, known.high};
+    fleet.daily = trials.requests().daily.value_or(fleet.daily);
+    fleet.rate = *trials.requests().rate;
+    fleet.tokens =
+        ran.value("output_tokens", 0.0) / ran["requests"].get<double>() * trials.requests().turns * (fleet.rate * year);
+    fleet.percentiles = core::Json::object();
+    for (const std::string key : {"first_token_s", "next_token_s"}) {
+      if (const auto time = figure_at(ran, key + ".p99")) fleet.percentiles[key] = *time;
+    }
+    return fleet;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -194,34 +227,22 @@ std::optional<SizedFleet> size_fleet(const core::Node& document, const Wanted& w
   std::vector<FleetOffer> offers;
   for (const std::string& keys : shortlist.keys) {
     const core::Node trial = trials.on(slice, keys, slice);
-    if (const Frequency rate = trials.slice_rate(trial); rate > Frequency{})
-      offers.push_back(
-          {keys, slice * (trials.peak() / rate), growth_step(trial.find("jobs")->children.front(), slice)});
+    if (const Frequency rate = trials.sustained_rate(trial); rate > Frequency{})
+      offers.push_back({keys, slice * (trials.peak() / rate) / highest_load,
+                        growth_step(trial.find("jobs")->children.front(), slice), rate});
   }
-  std::ranges::stable_sort(offers, {}, [](const FleetOffer& offer) { return offer.rounded(offer.needed_gpus); });
 
-  for (const FleetOffer& offer : offers) {
-    const int first = offer.rounded(offer.needed_gpus);
-    int gpus = first;
-    for (int tried = 0; tried < most_enlargements; ++tried, gpus = offer.rounded(gpus * enlargement)) {
-      const core::Node trial = trials.on(gpus, offer.keys, slice);
-      const auto [summary, scenario] = FleetTrials::at_rate(trial, trials.peak());
-      if (!trials.keeps_limits(summary)) continue;
-
-      const core::Json& ran = summary["jobs"][0];
-      SizedFleet fleet{result_of_trial(trial, scenario, summary), gpus == first ? offer.needed_gpus : gpus};
-      fleet.layout = describe_workers(fleet.job);
-      const sim::Confidence known = scenario.jobs.front().work().confidence(trials.node().gpu);
-      fleet.band = {known.low, known.high};
-      fleet.daily = trials.requests().daily.value_or(fleet.daily);
-      fleet.rate = *trials.requests().rate;
-      fleet.tokens = ran.value("output_tokens", 0.0) / ran["requests"].get<double>() * trials.requests().turns *
-                     (fleet.rate * year);
-      fleet.percentiles = core::Json::object();
-      for (const std::string key : {"first_token_s", "next_token_s"}) {
-        if (const auto time = figure_at(ran, key + ".p99")) fleet.percentiles[key] = *time;
-      }
-      return fleet;
+  while (!offers.empty()) {
+    const auto offer =
+        std::ranges::min_element(offers, {}, [](const FleetOffer& each) { return each.rounded(each.needed_gpus); });
+    if (std::exchange(offer->is_tried, true)) {
+      if (auto fleet = fleet_of(trials, *offer, slice)) return fleet;
+      offers.erase(offer);
+    } else if (const double load = trials.load_within_limits(trials.on(slice, offer->keys, slice), offer->sustained);
+               load > 0) {
+      offer->needed_gpus *= highest_load / load;
+    } else {
+      offers.erase(offer);
     }
   }
   return std::nullopt;

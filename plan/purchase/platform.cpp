@@ -44,10 +44,13 @@ SiteYear site_year(const core::Json& summary, double load) {
           Kilograms(figure_a_year(summary, "energy.water_l"))};
 }
 
-/// Runs the site idle, at the first year's load and full, and prices it. Returns the summary of the last.
+/// Runs the site idle, serving alone and full, and prices it. Returns the summary of the last. Runs fill the site and
+/// leave it, and fans make that dearer than a steady mean load, so their share lies on the line between the last two.
 core::Json value_site(const SteadyYear& steady, const std::vector<bool>& is_quoted, Valuation& valuation) {
   const sim::Scenario& hardware = steady.hardware();
-  const YearlyUse first = use_in_year(valuation.needs, 0);
+  Needs serving = valuation.needs;
+  serving.batches.clear();
+  const YearlyUse first = use_in_year(serving, 0);
   std::vector<int> usual;
   std::vector<int> all;
   for (int index = 0; index < hardware.pool_count(); ++index) {

@@ -80,7 +80,8 @@ void RunSizer::approach_deadline() {
     const SizedRun* run = run_at(gpus);
     if (run == nullptr) {
       if (runs_.rbegin()->first > gpus && is_on_time(run_at(runs_.rbegin()->first))) return;
-      gpus = divisible_size(2.0 * gpus);
+      // It may have failed for its odd factor, which doubling would keep.
+      gpus = divisible_size(1.0 * node_.gpus * std::bit_ceil(static_cast<unsigned>(gpus / node_.gpus + 1)));
       continue;
     }
     const double share = run->booked / *wanted_.terms.deadline;

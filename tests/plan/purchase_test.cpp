@@ -182,6 +182,12 @@ TEST_CASE("a purchase finds what planning each design alone does, and a tighter 
   CHECK(purchased({"plan.limits.pue=1.01"}).summary["remedies"][0]["relax"][0]["limit"] == "pue");
 }
 
+TEST_CASE("a job whose batch no layout divides at the first size tried still finds the smallest that is on time") {
+  // 16 H100s take 52 days, and the first guess is 24.
+  const plan::PlanResult result = purchased({"plan.choices.node=[dgx-h100]"});
+  CHECK(at(result.summary, "purchase.services.0.gpus") == 16);
+}
+
 TEST_CASE("a purchase proposes sizes, mixes fleets, carries a queue, and takes quotes") {
   const Folder folder;
   const std::string quotes =
