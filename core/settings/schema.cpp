@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/json.hpp"
@@ -81,19 +82,31 @@ std::string describe_type(const Setting& setting) {
   }
 }
 
-std::string reference_of(const Settings& settings, const std::string& path) {
-  std::string table = fmt::format("\n## {}\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n",
-                                  path.empty() ? "Top level" : "`" + path + "`");
-  std::string nested;
+/// The first path at which each table of keys was met.
+using StatedTables = std::map<std::string, std::string>;
+
+std::string table_of(const Settings& settings) {
+  std::string table = "| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
   for (const auto& setting : settings.all()) {
     table += fmt::format("| `{}` | {}{} | {} | {} |\n", setting.key, setting.is_list ? "list: " : "",
                          describe_type(setting), setting.is_required ? "required" : setting.default_text, setting.help);
+  }
+  return table;
+}
+
+std::string reference_of(const Settings& settings, const std::string& path, StatedTables& stated) {
+  const std::string heading = fmt::format("\n## {}\n\n", path.empty() ? "Top level" : "`" + path + "`");
+  const auto [table, is_new] = stated.emplace(table_of(settings), path);
+  if (!is_new) return heading + fmt::format("As `{}`.\n", table->second);
+
+  std::string text = heading + table->first;
+  for (const auto& setting : settings.all()) {
     if (setting.type != Type::section) continue;
     const std::string inner = (path.empty() ? "" : path + ".") + setting.key + (setting.is_list ? "[]" : "");
     Settings members;
-    setting.with_members(members, [&](Settings& declared) { nested += reference_of(declared, inner); });
+    setting.with_members(members, [&](Settings& declared) { text += reference_of(declared, inner, stated); });
   }
-  return table + nested;
+  return text;
 }
 
 }  // namespace
@@ -104,6 +117,9 @@ std::string json_schema(const Settings& settings, const std::string& title) {
   return to_text(schema);
 }
 
-std::string markdown_reference(const Settings& settings) { return reference_of(settings, ""); }
+std::string markdown_reference(const Settings& settings) {
+  StatedTables stated;
+  return reference_of(settings, "", stated);
+}
 
 }  // namespace racktwin::core
