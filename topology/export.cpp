@@ -24,11 +24,11 @@ struct ListedVertex {
   std::string kind;
 };
 
-struct ListedCable {
+struct ExportedCable {
   double gigabits = 0;
 };
 
-using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, ListedVertex, ListedCable>;
+using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, ListedVertex, ExportedCable>;
 
 Graph graph_of(const Wiring& wiring) {
   Graph graph;
@@ -47,7 +47,7 @@ std::string as_graphml(Graph graph) {
   boost::dynamic_properties properties;
   properties.property("name", boost::get(&ListedVertex::name, graph));
   properties.property("kind", boost::get(&ListedVertex::kind, graph));
-  properties.property("gbps", boost::get(&ListedCable::gigabits, graph));
+  properties.property("gbps", boost::get(&ExportedCable::gigabits, graph));
   std::ostringstream out;
   boost::write_graphml(out, graph, properties, true);
   return out.str();

@@ -24,7 +24,7 @@ constexpr std::size_t least_peers = 3;
 using Slots = std::vector<double>;
 using SlotsByPart = std::map<std::pair<std::string, std::string>, Slots>;
 
-double median_of(std::vector<double> values) {
+double known_median(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
   return values.empty() ? NAN : core::quantile(std::move(values), 0.5);
 }
@@ -45,7 +45,7 @@ std::optional<Spell> lasting(const Slots& ratios, const std::function<bool(doubl
     if (score > best) std::tie(best, stretch) = std::pair{score, std::pair{start, slot + 1}};
   }
   if (best < least_slots) return std::nullopt;
-  return Spell{stretch.first, median_of({ratios.begin() + stretch.first, ratios.begin() + stretch.second})};
+  return Spell{stretch.first, known_median({ratios.begin() + stretch.first, ratios.begin() + stretch.second})};
 }
 
 /// Each over the median of all in its slot, where that is at least `least` and most of them agree.
@@ -54,9 +54,9 @@ SlotsByPart over_peers(SlotsByPart all, double least) {
   for (std::size_t slot = 0; slot < all.begin()->second.size(); ++slot) {
     std::vector<double> values;
     for (const auto& [part, slots] : all) values.push_back(slots[slot]);
-    const double usual = median_of(values);
+    const double usual = known_median(values);
     for (double& value : values) value = std::abs(value / usual - 1);
-    const bool agree = usual > least && median_of(values) < least_difference / 2.5;
+    const bool agree = usual > least && known_median(values) < least_difference / 2.5;
     for (auto& [part, slots] : all) slots[slot] = agree ? slots[slot] / usual : NAN;
   }
   return all;
@@ -70,7 +70,7 @@ SlotsByPart by_host(const SlotsByPart& parts) {
     for (std::size_t slot = 0; slot < own.front()->size(); ++slot) {
       std::vector<double> values;
       for (const Slots* slots : own) values.push_back((*slots)[slot]);
-      medians[{host, ""}].push_back(median_of(values));
+      medians[{host, ""}].push_back(known_median(values));
     }
   }
   return medians;
@@ -182,7 +182,7 @@ class FaultFinder {
     const SlotsByPart ports = slots_of(Gauge::link_traffic);
     const SlotsByPart hosts = by_host(ports);
     std::map<std::string, double> busiest;
-    for (const auto& [part, slots] : ports) busiest[part.second] = std::max(busiest[part.second], median_of(slots));
+    for (const auto& [part, slots] : ports) busiest[part.second] = std::max(busiest[part.second], known_median(slots));
 
     for (auto [part, shares] : ports) {
       const Slots& usual = hosts.at({part.first, ""});
@@ -214,10 +214,10 @@ std::optional<Finding> drift_in(const PairedMeasure& measure) {
     std::vector<double> own;
     for (std::size_t index = part * count / parts; index < (part + 1) * count / parts; ++index)
       own.push_back(measure.points[index].measured / measure.points[index].simulated);
-    ratios.push_back(median_of(own));
+    ratios.push_back(known_median(own));
   }
 
-  const double began = median_of({ratios.begin(), ratios.begin() + least_slots});
+  const double began = known_median({ratios.begin(), ratios.begin() + least_slots});
   const auto is_odd = [&](double ratio) { return std::abs(ratio / began - 1) > least_drift; };
   const auto spell = lasting(ratios, is_odd);
   if (!spell || !is_odd(ratios.back())) return std::nullopt;

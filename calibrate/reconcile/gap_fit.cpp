@@ -18,7 +18,7 @@ constexpr int speed_rounds = 3;
 /// Draws the two factors together where the load hardly varies, and so cannot tell them apart.
 constexpr double pull_together = 1e-4;
 
-using Parameters = std::vector<FittedParameter>;
+using FittedFigures = std::vector<FittedParameter>;
 
 /// One measure of one scenario, and the figures that bear on it.
 class Gap {
@@ -26,7 +26,7 @@ class Gap {
   Gap(const sim::Scenario& scenario, const Telemetry& telemetry, std::optional<Gauge> meter, PairedMeasure measure)
       : scenario_(scenario), telemetry_(telemetry), meter_(meter), measure_(std::move(measure)) {}
 
-  [[nodiscard]] sim::Scenario scenario_with(const Parameters& parameters) const {
+  [[nodiscard]] sim::Scenario scenario_with(const FittedFigures& parameters) const {
     core::Node document = scenario_.resolved;
     for (const FittedParameter& parameter : parameters) {
       for (const std::string& section : sections())
@@ -80,19 +80,19 @@ class Gap {
     return all;
   }
 
-  [[nodiscard]] PairedMeasure measure_with(const Parameters& parameters) const {
+  [[nodiscard]] PairedMeasure measure_with(const FittedFigures& parameters) const {
     core::Names unheard;
     const auto measures = pair_measures(scenario_with(parameters), telemetry_, meter_, unheard);
     const auto found = std::ranges::find(measures, measure_.name, &PairedMeasure::name);
     return found != measures.end() ? *found : measure_;
   }
 
-  [[nodiscard]] Parameters fitted_to(std::size_t count) const {
+  [[nodiscard]] FittedFigures fitted_to(std::size_t count) const {
     return is_of_power() ? fit_draw(count) : fit_speed(count);
   }
 
   /// The secant method on the logarithms, since a queue makes latency far more than proportional to a pass.
-  [[nodiscard]] Parameters fit_speed(std::size_t count) const {
+  [[nodiscard]] FittedFigures fit_speed(std::size_t count) const {
     const auto gap_in = [&](const PairedMeasure& measure) {
       std::vector<double> gaps;
       for (const PairedPoint& point : std::span(measure.points).first(count))
@@ -100,7 +100,7 @@ class Gap {
       return core::quantile(gaps, 0.5);
     };
     const auto with = [&](double speed) {
-      return Parameters{{"kernel_speed", core::write_number(stack().kernel_speed), fmt::format("{:.4f}", speed)}};
+      return FittedFigures{{"kernel_speed", core::write_number(stack().kernel_speed), fmt::format("{:.4f}", speed)}};
     };
 
     double speed = stack().kernel_speed;
@@ -135,7 +135,7 @@ class Gap {
             std::clamp(1 + (load_gap * idle_idle - idle_gap * idle_load) / determinant, 1e-3, 1e3)};
   }
 
-  [[nodiscard]] Parameters fit_draw(std::size_t count) const {
+  [[nodiscard]] FittedFigures fit_draw(std::size_t count) const {
     const auto [of_idle, of_load] = factors(count);
     const auto figure = [](const std::string& key, double before, double after, const char* unit = "") {
       return FittedParameter{"cluster.node." + key, fmt::format("{:.4g}{}", before, unit),
@@ -148,7 +148,7 @@ class Gap {
 
     const topology::GpuPower& gpu = node.gpu.power;
     const Watts idle = std::min(of_idle * gpu.idle, 0.9 * gpu.limit);
-    Parameters fitted{figure("gpu.power.idle", gpu.idle.value(), idle.value(), " W")};
+    FittedFigures fitted{figure("gpu.power.idle", gpu.idle.value(), idle.value(), " W")};
     for (const auto& [key, share] : {std::pair{"compute_share", gpu.compute_share},
                                      {"memory_share", gpu.memory_share},
                                      {"communication_share", gpu.communication_share}}) {

@@ -93,7 +93,7 @@ class SimulatedGauges {
     for (const Reading& reading : channel.readings()) sum += reading.value;
     const double mean = sum / core::count_of(channel.readings());
     const sim::Interval& usual = intervals_[intervals_.size() / 2];
-    return std::ranges::min({Gauge::nodes_power, Gauge::node_power, Gauge::gpu_power}, {}, [&](Gauge gauge) {
+    return std::ranges::min(std::array{Gauge::nodes_power, Gauge::node_power, Gauge::gpu_power}, {}, [&](Gauge gauge) {
       return std::abs(std::log((mean + 1) / (at(gauge, usual).simulated + 1)));
     });
   }

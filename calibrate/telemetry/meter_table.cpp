@@ -44,9 +44,9 @@ int time_column_of(const core::Table& table) {
 }
 
 std::optional<double> watts_in(const Heading& heading) {
-  if (heading.has({"w", "watt", "watts"})) return 1;
-  if (heading.has({"kw", "kilowatts"})) return 1e3;
-  return heading.has({"mw"}) ? std::optional(1e6) : std::nullopt;
+  if (heading.has({"kw", "k w", "kilowatt", "kilowatts", "kilo watts"})) return 1e3;
+  if (heading.has({"mw", "m w", "megawatt", "megawatts", "mega watts"})) return 1e6;
+  return heading.has({"w", "watt", "watts"}) ? std::optional(1.0) : std::nullopt;
 }
 
 std::optional<Gauge> gauge_named(const Heading& heading, bool is_in_watts) {

@@ -31,6 +31,8 @@ svg{width:100%;height:auto;font:12px system-ui,sans-serif;fill:#1c2530}
 .note{color:#55616f;font-size:13px}
 .scroll+.scroll,figure+.scroll{margin-top:16px}
 td.words,th.words{text-align:left}
+td.words{min-width:10em;overflow-wrap:anywhere}
+h2+p{break-after:avoid}
 .floor svg{max-width:620px;max-height:520px}
 @page{margin:16mm}
 @media print{body{margin:0;padding:0;font-size:12px;print-color-adjust:exact}table{font-size:10.5px}

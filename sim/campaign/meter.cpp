@@ -26,7 +26,7 @@ Meter::Meter(const Scenario& scenario, std::vector<int> pools, Operations& opera
   const auto grain = operations.jobs() > most_jobs_in_detail ? std::optional(hour) : std::nullopt;
   for (std::size_t member = 0; member < pools_.size(); ++member) {
     const int index = pools_[member];
-    sites_.emplace_back(scenario.pool(index), std::move(built[member]), headroom * loads[member], scenario.start_time(),
+    sites_.emplace_back(scenario.pool(index), built[member], headroom * loads[member], scenario.start_time(),
                         operations.pool(index), keep_details, grain);
   }
 }

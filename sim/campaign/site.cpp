@@ -45,12 +45,12 @@ int highest_level(int highest, const std::function<bool(int)>& is_allowed) {
   return low;
 }
 
-Site::Site(const Scenario& pool, AsBuilt built, Watts capacity, core::Instant start, RunningPool& jobs,
+Site::Site(const Scenario& pool, const AsBuilt& built, Watts capacity, core::Instant start, RunningPool& jobs,
            bool keep_details, std::optional<Seconds> grain)
     : scenario_(pool),
       facility_(pool.facility),
       node_(pool.cluster.node),
-      built_(std::move(built)),
+      built_(built),
       start_(start),
       jobs_(jobs),
       keep_details_(keep_details),

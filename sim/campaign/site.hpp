@@ -20,8 +20,8 @@ class Site {
   /// The plant is built for an IT load of `capacity`.
   /// With a `grain`, the kept intervals are means over about that long, however many jobs come and go.
   /// Without one they are exact until there are very many, and hourly from then on.
-  Site(const Scenario& pool, AsBuilt built, Watts capacity, core::Instant start, RunningPool& jobs, bool keep_details,
-       std::optional<Seconds> grain);
+  Site(const Scenario& pool, const AsBuilt& built, Watts capacity, core::Instant start, RunningPool& jobs,
+       bool keep_details, std::optional<Seconds> grain);
 
   /// Moves on to the weather and the grid at this time.
   void observe(Seconds now);

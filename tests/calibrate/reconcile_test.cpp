@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "calibrate/nccl_log.hpp"
+#include "calibrate/telemetry/telemetry_file.hpp"
 #include "core/calendar.hpp"
 #include "core/files/file.hpp"
 #include "testing.hpp"
@@ -81,6 +82,14 @@ TEST_CASE("each format of telemetry gives its usable samples of power") {
     INFO(text);
     const Json found = inspected_telemetry(text);
     CHECK(std::array{at(found, "series"), at(found, "samples"), at(found, "mean_w")} == expected);
+  }
+}
+
+TEST_CASE("a meter's unit is read however its header spells it") {
+  for (const auto& [unit, watts] : {std::pair{"W", 2.0}, {"kW", 2e3}, {"K W", 2e3}, {"megawatts", 2e6}}) {
+    calibrate::Telemetry telemetry;
+    calibrate::read_telemetry(fmt::format("time_s,IT power ({})\n0,2\n60,2\n", unit), "m.csv", {}, telemetry);
+    CHECK(telemetry.channels.begin()->second.readings().front().value == near(watts));
   }
 }
 

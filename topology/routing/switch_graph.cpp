@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
-#include <boost/pending/disjoint_sets.hpp>
+#include <boost/graph/connected_components.hpp>
 #include <memory>
 #include <unordered_map>
 
@@ -45,17 +45,16 @@ std::vector<std::uint8_t> SwitchGraph::distances(const std::vector<int>& targets
 }
 
 std::vector<int> components(const Wiring& wiring, int tier) {
-  boost::disjoint_sets_with_storage<> sets(wiring.switches.size());
+  boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS> joined(wiring.switches.size());
   for (const Trunk& trunk : wiring.trunks) {
     const int highest = std::max(wiring.switches[trunk.lower].tier, wiring.switches[trunk.upper].tier);
-    if (trunk.rate > Bandwidth{} && highest <= tier) sets.union_set(trunk.lower, trunk.upper);
+    if (trunk.rate > Bandwidth{} && highest <= tier) boost::add_edge(trunk.lower, trunk.upper, joined);
   }
 
   // Numbered in the order of their first switches.
   std::vector<int> labels(wiring.switches.size());
-  std::unordered_map<std::size_t, int> of_root;
-  for (std::size_t each = 0; each < labels.size(); ++each)
-    labels[each] = of_root.try_emplace(sets.find_set(each), core::count_of(of_root)).first->second;
+  std::vector<boost::default_color_type> colours(labels.size());
+  boost::connected_components(joined, labels.data(), boost::color_map(colours.data()));
   return labels;
 }
 
