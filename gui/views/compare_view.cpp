@@ -170,13 +170,13 @@ void CompareView::show_warnings() const {
   warnings_card_->setVisible(!lines.isEmpty());
 }
 
-/// The charts stand beside the table where both fit, and otherwise under it in two columns.
+/// The charts stand beside the table where both fit, and otherwise above it in two columns.
 void CompareView::arrange() {
   const std::vector<int> widths = table_->natural_widths(TableView::shortest_cut);
   const int table_width = std::accumulate(widths.begin(), widths.end(), 14);
   const int chart_width = 22 * fontMetrics().height();
   const bool is_beside = table_width + chart_width + 50 <= width();
-  columns_->setDirection(is_beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  columns_->setDirection(is_beside ? QBoxLayout::LeftToRight : QBoxLayout::BottomToTop);
   columns_->setStretch(0, is_beside ? table_width : 0);
   columns_->setStretch(1, is_beside ? std::min(width() - table_width - 50, table_width) : 0);
   int place = 0;
@@ -193,10 +193,10 @@ void CompareView::arrange() {
   charts_->setColumnStretch(1, is_beside ? 0 : 1);
   table_->fit_columns();
   table_->setFixedHeight(table_->whole_height());
-  // The memory goes under the shorter column.
+  // The memory goes under the shorter column, and never between the charts and the table.
   const bool is_hidden = memory_.card->isHidden();
   for (QVBoxLayout* column : {left_, right_}) column->removeWidget(memory_.card);
-  (is_beside && table_->height() < charts_height ? left_ : right_)->insertWidget(1, memory_.card);
+  (!is_beside || table_->height() < charts_height ? left_ : right_)->insertWidget(1, memory_.card);
   memory_.card->setVisible(!is_hidden);
 }
 

@@ -65,7 +65,7 @@ void MoneyView::show_purchase(const core::Json& plan) {
     years.emplace_back(years.empty() ? "at the start" : QString("year %1").arg(years.size()),
                        cash.at("total").get<double>() - cash.at("resale").get<double>());
   for (const core::Json& way : purchase.at("own_or_rent")) ways.emplace_back(qt(way.at("way")), way.at("npv"));
-  show_amounts(0, "Money spent", years);
+  show_amounts(0, "Money spent, before any resale", years);
   show_amounts(1, "Own or rent, in present value", ways);
 
   cash_->show_rows(plan::cash_flow_rows(purchase["cash_flow"]));

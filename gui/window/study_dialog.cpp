@@ -128,7 +128,7 @@ QLayout* StudyDialog::make_limits() {
     limit->setObjectName(key);
     limit->setPlaceholderText(QString("as in ") + hint);
     connect(limit, &QLineEdit::textChanged, this, [this] { follow_form(); });
-    row->addWidget(plain_label(QString("Limit of ") + key, Tone::muted));
+    row->addWidget(plain_label(QString(key).replace(0, 1, QChar(key[0]).toUpper()), Tone::muted));
     row->addWidget(limit, 1);
   }
   return row;

@@ -45,10 +45,11 @@ void Studies::use_site_file(const QString& file, const SiteFile& kind) {
     return reconcile(*design, {file});
   }
 
-  std::string text = design != nullptr ? design->text.toStdString() : "name: my site\ncluster: {node: dgx-h100}\n";
+  std::string text =
+      design != nullptr ? design->text.toStdString() : "version: 1\nname: my site\ncluster: {node: dgx-h100}\n";
   const QString key = kind.kind == "kineto" ? "jobs.0.trace" : kind.key;
   if (key == "fabric.import") {
-    for (const std::string size : {"nodes", "gpus", "racks"}) text = set_in_yaml(text, "cluster." + size, "");
+    for (const char* size : {"cluster.nodes", "cluster.gpus", "cluster.racks"}) text = set_in_yaml(text, size, "");
   }
   if (kind.kind == "requests") text = set_in_yaml(text, "jobs.0.requests", "");
   if (key.startsWith("jobs.") &&

@@ -51,7 +51,7 @@ QString scenario_text(const NewDesign& design) {
   const UsualSite& site = usual_sites.at(design.site);
   const QString job = std::array{"train", "serve", "learn"}.at(static_cast<int>(design.work));
   const QString name = design.size.trimmed() + (design.is_in_racks ? " racks of " : " GPUs of ") + design.node;
-  return QString("name: %1\ncluster: {%2: %3, node: %4}\nfabric: {technology: %5}\n")
+  return QString("version: 1\nname: %1\ncluster: {%2: %3, node: %4}\nfabric: {technology: %5}\n")
              .arg(as_yaml_text(name), design.is_in_racks ? "racks" : "gpus", as_yaml_text(design.size), design.node,
                   design.technology) +
          QString("facility:\n  weather: %1\n  grid: {carbon: %2, price: %3 USD/kWh}    # the price is an estimate\n")
