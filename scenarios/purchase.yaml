@@ -10,7 +10,7 @@ jobs:
     model: deepseek-v3-671b
     precision: fp8
     tokens: 15T
-    parallelism: auto
+    parallelism: {preset: auto, tensor: [1, 2], context: [1]}
     batch: {global: 12288, sequence_length: 4096}
   - name: dense
     model: llama3-70b

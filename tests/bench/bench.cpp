@@ -48,7 +48,7 @@ const std::vector<Benchmark> benchmarks{
     {"hall, 131,072 GPUs", "hall llama3-70b --set cluster.nodes=16384"},
     {"run, one node", "run one-node"},
     {"run, 1,048,576 GPUs", "run llama3-405b --set cluster.nodes=131072 --set jobs.0.batch.global=131072", Seconds(3),
-     700 * mebibyte},
+     500 * mebibyte},
     {"layout, DeepSeek-V3 on 16,384 GPUs", "layout bench/deepseek-16384", Seconds(5), 500 * mebibyte},
     {"plan, 1,000 kinds of hardware", "plan bench/plan-1000 --out OUT"},
     {"plan, the purchase", "plan purchase --out OUT", Seconds(300)},
@@ -119,10 +119,11 @@ bool report(const Benchmark& benchmark) {
   const auto [time, memory] = runs[runs.size() / 2];
   const bool met = (benchmark.target == Seconds{} || time <= benchmark.target) &&
                    (benchmark.memory_target == Bytes{} || memory <= benchmark.memory_target);
-  fmt::print("| {} | {} | {} | {}{}{} |\n", benchmark.name, core::spoken(time), core::spoken(memory),
-             benchmark.target > Seconds{} ? core::spoken(benchmark.target) : "",
-             benchmark.memory_target > Bytes{} ? ", " + core::spoken(benchmark.memory_target) : "",
-             met ? "" : " MISSED");
+  core::Names targets;
+  if (benchmark.target > Seconds{}) targets.push_back(core::spoken(benchmark.target));
+  if (benchmark.memory_target > Bytes{}) targets.push_back(core::spoken(benchmark.memory_target));
+  fmt::print("| {} | {} | {} | {}{} |\n", benchmark.name, core::spoken(time), core::spoken(memory),
+             core::join(targets, ", "), met ? "" : " MISSED");
   std::fflush(stdout);
   return met;
 }
