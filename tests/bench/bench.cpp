@@ -119,7 +119,7 @@ bool report(const Benchmark& benchmark) {
   const auto [time, memory] = runs[runs.size() / 2];
   const bool met = (benchmark.target == Seconds{} || time <= benchmark.target) &&
                    (benchmark.memory_target == Bytes{} || memory <= benchmark.memory_target);
-  core::Names targets;
+  std::vector<std::string> targets;
   if (benchmark.target > Seconds{}) targets.push_back(core::spoken(benchmark.target));
   if (benchmark.memory_target > Bytes{}) targets.push_back(core::spoken(benchmark.memory_target));
   fmt::print("| {} | {} | {} | {}{} |\n", benchmark.name, core::spoken(time), core::spoken(memory),

@@ -1,5 +1,6 @@
 #include "sim/kinds/serving/served.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "core/statistics.hpp"
