@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/arithmetic.hpp"
 #include "power/it_power.hpp"
 #include "sim/campaign/history.hpp"
 #include "sim/result/job_summary.hpp"
