@@ -1,4 +1,5 @@
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include "gui/data/designs/draft.hpp"
 #include "gui/data/designs/studies.hpp"
