@@ -8,6 +8,7 @@
 #include "core/spoken.hpp"
 #include "gui/data/columns.hpp"
 #include "gui/data/designs/failed_copy.hpp"
+#include "gui/widgets/axis.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/widgets/theme.hpp"
 

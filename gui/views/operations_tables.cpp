@@ -7,6 +7,7 @@
 #include "core/arithmetic.hpp"
 #include "core/spoken.hpp"
 #include "core/statistics.hpp"
+#include "gui/data/columns.hpp"
 #include "gui/data/wording.hpp"
 
 namespace racktwin::gui {
