@@ -168,11 +168,12 @@ class Gap {
 
 Calibration fit_gaps(sim::Scenario& scenario, const Telemetry& telemetry, std::optional<Gauge> meter) {
   Calibration calibration;
+  std::optional<std::vector<PairedMeasure>> measures;  // Of the scenario as it stands.
   for (const std::string name : {"step_time", "latency", "power"}) {
     core::Names unheard;
-    const auto measures = pair_measures(scenario, telemetry, meter, unheard);
-    const auto measure = std::ranges::find(measures, name, &PairedMeasure::name);
-    if (measure == measures.end() || measure->points.size() < 2) continue;
+    if (!measures) measures = pair_measures(scenario, telemetry, meter, unheard);
+    const auto measure = std::ranges::find(*measures, name, &PairedMeasure::name);
+    if (measure == measures->end() || measure->points.size() < 2) continue;
     if (name == "power") meter = meter.value_or(measure->gauge);
 
     const Gap gap(scenario, telemetry, meter, *measure);
@@ -181,6 +182,7 @@ Calibration fit_gaps(sim::Scenario& scenario, const Telemetry& telemetry, std::o
       calibration.warnings.push_back(name +
                                      ": a fit to its earlier half does not help on the later, so nothing is changed");
     scenario = gap.scenario_with(report.fitted);
+    measures.reset();
   }
   return calibration;
 }

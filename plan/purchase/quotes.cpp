@@ -63,7 +63,9 @@ int price_column(const core::Table& table) {
   return found == table.header.cells.end() ? -1 : static_cast<int>(found - table.header.cells.begin());
 }
 
-void set_node_price(Dollars price, const topology::Node& node, core::Node& document) {
+/// The parts keep their shares of the price, as earlier quotes have left them.
+void set_node_price(Dollars price, core::Node& document) {
+  const topology::Node node = smallest_cluster(document).node;
   const double share = node.price() > Dollars{} ? price / node.price() : 0;
   const Dollars host = share * node.host.price;
   const Dollars nic = share * node.host.nic_price;
@@ -107,9 +109,9 @@ std::vector<Quote> read_quotes(const std::string& path, core::ExchangeRates rate
 
 std::vector<Quote> apply_quotes(const std::vector<Quote>& quotes, core::Node& document) {
   std::vector<Quote> applied;
+  const topology::Cluster cluster = smallest_cluster(document);
+  const topology::Node& node = cluster.node;
   for (const Quote& quote : quotes) {
-    const topology::Cluster cluster = smallest_cluster(document);
-    const topology::Node& node = cluster.node;
     const bool is_of_node = quote.item == node.name || quote.item == node.gpu.name;
     if (quote.per == Per::switch_unit ? quote.item != cluster.design.switch_model->name : !is_of_node) continue;
 
@@ -121,7 +123,7 @@ std::vector<Quote> apply_quotes(const std::vector<Quote>& quotes, core::Node& do
     if (keys.contains(quote.per)) {
       core::assign(document, fmt::format(fmt::runtime(keys.at(quote.per)), quote.price.value()));
     } else {
-      set_node_price(quote.price / (quote.per == Per::rack ? node.per_rack : 1), node, document);
+      set_node_price(quote.price / (quote.per == Per::rack ? node.per_rack : 1), document);
     }
   }
   return applied;
