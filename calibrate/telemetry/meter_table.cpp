@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <regex>
 #include <set>
 
 #include "core/arithmetic.hpp"
@@ -43,7 +44,15 @@ int time_column_of(const core::Table& table) {
                       {"timestamp", "time stamp", "datetime", "date time", "time", "date", "arrival", "arrival time"});
 }
 
-std::optional<double> watts_in(const Heading& heading) {
+/// Only the letter case tells a milliwatt from a megawatt. `mw` is taken for the larger, as people type it.
+std::optional<double> watts_in(const std::string& text) {
+  static const std::regex milliwatts(R"((^|[^A-Za-z])m ?W($|[^A-Za-z]))");
+  const Heading heading(text);
+  if (heading.has({"milliwatt", "milliwatts", "milli watts"}) ||
+      (heading.has({"mw", "m w"}) && std::regex_search(text, milliwatts)))
+    return 1e-3;
+  if (heading.has({"uw", "microwatt", "microwatts", "micro watts"}) || core::contains(text, "µW")) return 1e-6;
+  if (heading.has({"gw", "g w", "gigawatt", "gigawatts"})) return 1e9;
   if (heading.has({"kw", "k w", "kilowatt", "kilowatts", "kilo watts"})) return 1e3;
   if (heading.has({"mw", "m w", "megawatt", "megawatts", "mega watts"})) return 1e6;
   return heading.has({"w", "watt", "watts"}) ? std::optional(1.0) : std::nullopt;
@@ -87,7 +96,7 @@ class MeterTable {
     for (int column = 0; column < core::count_of(table_.header.cells); ++column) {
       if (used_.contains(column) || column == host_ || column == part_ || (chosen >= 0 && column != chosen)) continue;
       const Heading heading(table_.header.at(column));
-      const auto gauge = gauge_named(heading, watts_in(heading) || watts_in(Heading(unit_in_cells(column))));
+      const auto gauge = gauge_named(heading, watts_in(table_.header.at(column)) || watts_in(unit_in_cells(column)));
       if (gauge) add_column(column, *gauge);
       if (!gauge && unit_in_cells(column).empty() && holds_figures(column)) unnamed.push_back(column);
       if (!gauge && column == chosen) unnamed = {column};
@@ -144,19 +153,20 @@ class MeterTable {
 
   /// Grafana gives each cell the unit that suits it, so one column can have W and kW.
   std::vector<std::optional<double>> watts_of(int column) {
-    const std::optional<double> of_header = hints_.unit.empty() ? watts_in(Heading(table_.header.at(column)))
-                                                                : core::parse<Watts>("1 " + hints_.unit).value();
+    const std::optional<double> of_header =
+        hints_.unit.empty() ? watts_in(table_.header.at(column)) : core::parse<Watts>("1 " + hints_.unit).value();
     std::vector<double> units;
     for (core::Row& row : table_.rows) {
       const auto figure = is_blank(row.at(column)) ? std::nullopt : core::split_figure(row.at(column));
       const bool has_own = figure && !figure->unit.empty();
-      if (has_own && !watts_in(Heading(figure->unit)))
+      const std::optional<double> own = has_own ? watts_in(figure->unit) : std::nullopt;
+      if (has_own && !own)
         throw core::InputError({table_.file, row.line},
                                fmt::format("'{}' is no power; give W, kW or MW", row.at(column)));
       if (figure && !has_own && !of_header && units.size() < 100)
         telemetry_.assume(table_.file +
                           " names no unit, so its figures are taken to be power in watts; give --unit if they are not");
-      units.push_back(has_own ? core::parse<Watts>("1 " + figure->unit).value() : of_header.value_or(1));
+      units.push_back(own.value_or(of_header.value_or(1)));
       if (figure) row.cells[column] = figure->digits;
     }
     auto values = table_.numbers(column);

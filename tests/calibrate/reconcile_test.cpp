@@ -86,11 +86,26 @@ TEST_CASE("each format of telemetry gives its usable samples of power") {
 }
 
 TEST_CASE("a meter's unit is read however its header spells it") {
-  for (const auto& [unit, watts] : {std::pair{"W", 2.0}, {"kW", 2e3}, {"K W", 2e3}, {"megawatts", 2e6}}) {
+  for (const auto& [unit, watts] : {std::pair{"W", 2.0},
+                                    {"kW", 2e3},
+                                    {"K W", 2e3},
+                                    {"megawatts", 2e6},
+                                    {"MW", 2e6},
+                                    {"mW", 2e-3},
+                                    {"milliwatts", 2e-3},
+                                    {"uW", 2e-6},
+                                    {"µW", 2e-6}}) {
     calibrate::Telemetry telemetry;
     calibrate::read_telemetry(fmt::format("time_s,IT power ({})\n0,2\n60,2\n", unit), "m.csv", {}, telemetry);
     CHECK(telemetry.channels.begin()->second.readings().front().value == near(watts));
   }
+
+  calibrate::Telemetry in_cells;
+  calibrate::read_telemetry("time_s,IT power\n0,2 mW\n60,2 MW\n120,2 kw\n", "m.csv", {}, in_cells);
+  const auto readings = in_cells.channels.begin()->second.readings();
+  CHECK(readings.at(0).value == near(2e-3));
+  CHECK(readings.at(1).value == near(2e6));
+  CHECK(readings.at(2).value == near(2e3));
 }
 
 TEST_CASE("a training log gives its step times, without the warm-up") {
