@@ -40,13 +40,16 @@ core::Json plan_assumptions(const core::Node& block, const Goals& goals) {
       all.push_back(
           {{"key", "plan." + key}, {"value", value}, {"why", why}, {"source", "racktwin's default, an estimate"}});
   };
+  const AccountTerms usual;
+  const auto percent = [](double share) { return fmt::format("{:g}%", 100 * share); };
   add("horizon", core::spoken(*goals.horizon), "A longer one favours owning.");
   add("rent", "growth", "The first year runs on your own GPUs, and whatever outgrows them can be rented.");
-  add("accounts.resale", "0%", "Nothing is sold at the horizon, not even the building.");
-  add("accounts.price_fall", "10% a year", "Rented GPUs, and hardware that is bought again, get cheaper.");
-  add("accounts.colocation", "$180/kW a month", "Building is set against it.");
-  add("accounts.staff", "$0", "Staff are only in economics.maintenance.");
-  add("accounts.tax", "0%", "All figures are before tax.");
+  add("accounts.resale", percent(usual.resale), "Nothing is sold at the horizon, not even the building.");
+  add("accounts.price_fall", percent(usual.price_fall) + " a year",
+      "Rented GPUs, and hardware that is bought again, get cheaper.");
+  add("accounts.colocation", core::spoken(usual.colocation * kilowatt) + "/kW a month", "Building is set against it.");
+  add("accounts.staff", core::spoken(usual.staff), "Staff are only in economics.maintenance.");
+  add("accounts.tax", percent(usual.tax), "All figures are before tax.");
   return all;
 }
 

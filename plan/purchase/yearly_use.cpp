@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 #include <tuple>
 
@@ -41,10 +40,7 @@ double use_for_serving(const Needs& needs, int passed, const Strain& strain, Yea
     const double peak = fleet.peak_gpus * std::pow(1 + fleet.growth, passed) * strain.demand * strain.serving_time;
     peaks += peak;
     draws += peak * fleet.draw_share;
-    for (int at = 0; at < hours_a_day; ++at) {
-      const double phase = 2 * std::numbers::pi * ((at * hour - fleet.daily.peak) / day);
-      wanted[at] += peak * (1 + fleet.daily.swing * std::cos(phase)) / (1 + fleet.daily.swing);
-    }
+    for (int at = 0; at < hours_a_day; ++at) wanted[at] += peak * fleet.daily.share_of_peak(at * hour);
   }
   if (peaks == 0) return 0;
 

@@ -12,6 +12,11 @@ namespace racktwin::workloads {
 struct DailyCycle {
   double swing = 0.5;
   Seconds peak = 14 * hour;
+
+  /// The rate at this time over the peak's.
+  [[nodiscard]] double share_of_peak(Seconds time) const {
+    return (1 + swing * std::cos(2 * std::numbers::pi * ((time - peak) / day))) / (1 + swing);
+  }
 };
 
 /// A Poisson process at the peak's rate, thinned to the rate of each moment (Lewis and Shedler 1979).
@@ -21,8 +26,7 @@ template <class Gap, class Thinning>
   while (true) {
     now += Seconds(-std::log(draw_gap()) / (mean_rate.value() * (1 + daily.swing)));
     if (daily.swing == 0) return now;
-    const double level = 1 + daily.swing * std::cos(2 * std::numbers::pi * ((now - daily.peak) / day));
-    if (draw_thinning() * (1 + daily.swing) <= level) return now;
+    if (draw_thinning() <= daily.share_of_peak(now)) return now;
   }
 }
 
