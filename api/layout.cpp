@@ -116,15 +116,15 @@ LayoutSearch search_layouts(const Scenario& scenario, const LayoutOptions& optio
     if (meant && meant->kind == "serving") {
       plan::WorkerChoices choices;
       narrow(choices, options);
-      const auto frontier =
-          plan::search_serving(document, meant->index, choices, {limits.first_token, limits.next_token});
+      const auto frontier = plan::search_serving(document, meant->index, choices,
+                                                 {limits.first_token, limits.next_token}, options.progress);
       return api::describe_frontier(frontier, document, meant->index, options);
     }
     if (meant && meant->kind == "rl") {
       if (!options.launcher.empty() || !options.only.empty())
         throw core::InputError({options.only.empty() ? "--flags" : "--only"},
                                "goes with training or serving; remove it");
-      return api::describe_splits(plan::search_rollout(document, meant->index), options.top);
+      return api::describe_splits(plan::search_rollout(document, meant->index, options.progress), options.top);
     }
 
     const plan::OpenScenario open = plan::open_layouts(document, true);

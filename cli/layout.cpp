@@ -7,6 +7,7 @@
 
 #include "cli/load.hpp"
 #include "cli/planning.hpp"
+#include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "core/spoken.hpp"
 #include "core/text.hpp"
@@ -75,7 +76,8 @@ std::string search_text(const LayoutSearch& search) {
 
 ExitStatus layout(const LayoutOptions& options) {
   const LayoutSearch search =
-      search_layouts(open_scenario(options.scenario), {options.job, options.only, options.top, options.flags});
+      search_layouts(open_scenario(options.scenario),
+                     {options.job, options.only, options.top, options.flags, progress_on_stderr(false)});
   print(options.scenario.json ? search.json : search_text(search));
   warn(search.warnings);
   return search.why_none.empty() ? done : infeasible;

@@ -6,7 +6,6 @@
 
 #include "core/arithmetic.hpp"
 #include "core/text.hpp"
-#include "plan/processes/workers.hpp"
 #include "sim/result/summary.hpp"
 
 namespace racktwin::plan {
@@ -39,7 +38,8 @@ core::Node with_job_alone(core::Node document, int index) {
   return document;
 }
 
-std::vector<core::Json> try_changes(const core::Node& alone, const std::vector<JobChanges>& runs) {
+std::vector<core::Json> try_changes(const core::Node& alone, const std::vector<JobChanges>& runs,
+                                    const Progress& progress) {
   const auto summary_of = [&](int run) -> std::string {
     core::Node document = alone;
     for (const std::string& change : runs[run]) core::assign(document, "jobs.0." + change);
@@ -53,10 +53,12 @@ std::vector<core::Json> try_changes(const core::Node& alone, const std::vector<J
   };
 
   std::vector<core::Json> summaries(runs.size());
+  int done = 0;
   run_in_workers(core::sequence(core::count_of(runs)), available_cores(), summary_of,
                  [&](int run, const TaskResult& result) {
                    if (!result.failure.empty()) throw std::runtime_error(result.failure);
                    summaries[run] = core::Json::parse(result.output);
+                   if (progress) progress(++done, core::count_of(runs));
                  });
   return summaries;
 }

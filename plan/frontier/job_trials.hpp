@@ -6,6 +6,7 @@
 
 #include "core/json.hpp"
 #include "core/settings/document.hpp"
+#include "plan/processes/workers.hpp"
 
 /// Searches that run one job of a scenario whole, again and again.
 namespace racktwin::plan {
@@ -30,6 +31,7 @@ struct WrittenJob {
 [[nodiscard]] core::Node with_job_alone(core::Node document, int index);
 
 /// The summary of the scenario's one job under each set of changes, or null where they are refused or do not fit.
-[[nodiscard]] std::vector<core::Json> try_changes(const core::Node& alone, const std::vector<JobChanges>& runs);
+[[nodiscard]] std::vector<core::Json> try_changes(const core::Node& alone, const std::vector<JobChanges>& runs,
+                                                  const Progress& progress);
 
 }  // namespace racktwin::plan

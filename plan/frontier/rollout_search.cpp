@@ -37,7 +37,7 @@ std::vector<RolloutSplit> splits_of(const sim::Scenario& scenario) {
 
 }  // namespace
 
-RolloutRanking search_rollout(const core::Node& document, int job) {
+RolloutRanking search_rollout(const core::Node& document, int job, const Progress& progress) {
   core::Node alone = with_job_alone(document, job);
   const sim::Scenario scenario = sim::resolve_scenario(alone);
   const std::vector<RolloutSplit> tried = splits_of(scenario);
@@ -51,7 +51,7 @@ RolloutRanking search_rollout(const core::Node& document, int job) {
   }
 
   RolloutRanking ranking{scenario.jobs.front().name, *scenario.jobs.front().gpus, core::count_of(tried)};
-  for (std::size_t i = 0; const core::Json& result : try_changes(alone, runs)) {
+  for (std::size_t i = 0; const core::Json& result : try_changes(alone, runs, progress)) {
     RolloutSplit split = tried[i++];
     if (result.is_null()) continue;
     split.step_time = Seconds(result["step_time_s"].get<double>());

@@ -6,6 +6,7 @@
 
 #include "core/quantity.hpp"
 #include "core/settings/document.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 
@@ -26,6 +27,6 @@ struct RolloutRanking {
 
 /// Shares a reinforcement-learning job's GPUs between the trainer, whose layout stays, and the engines. No split is
 /// staler than the job allows.
-[[nodiscard]] RolloutRanking search_rollout(const core::Node& document, int job);
+[[nodiscard]] RolloutRanking search_rollout(const core::Node& document, int job, const Progress& progress);
 
 }  // namespace racktwin::plan

@@ -81,8 +81,8 @@ struct ProbedWorker {
 
 class ServingSearch {
  public:
-  ServingSearch(const core::Node& document, int job, WorkerChoices choices)
-      : slice_(slice_of(document, job)), choices_(std::move(choices)) {
+  ServingSearch(const core::Node& document, int job, WorkerChoices choices, Progress progress = {})
+      : slice_(slice_of(document, job)), choices_(std::move(choices)), progress_(std::move(progress)) {
     for (int stages = 1; stages <= deepest_pipeline && (workers_.empty() || !choices_.pipeline.empty()); stages *= 2)
       add_workers(stages);
 
@@ -99,7 +99,7 @@ class ServingSearch {
     }
 
     ServingFrontier all{slice_.job().name, gpus() * slice_.copies, core::count_of(runs)};
-    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs, progress_)) {
       const ServedDesign& tried = loaded_[i++];
       if (result.is_null()) continue;
       const Json& million = result["per_million_output_tokens"];
@@ -121,7 +121,7 @@ class ServingSearch {
     }
 
     std::multimap<std::tuple<double, double, double>, std::size_t> ranked;
-    for (std::size_t i = 0; const Json& result : try_changes(slice_.own_requests, runs)) {
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.own_requests, runs, progress_)) {
       if (!result.is_null()) ranked.emplace(rank_of_service(result, limits), i);
       ++i;
     }
@@ -190,7 +190,7 @@ class ServingSearch {
       runs.push_back(burst_on_one(worker, prompts_a_rank * worker.layout.attention_data * stages, "output_tokens: 1"));
 
     const int rank_batch = slice_.serving().max_batch.value_or(job().software.serving.max_batch);
-    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs, progress_)) {
       const ServingDesign& worker = tried[i++];
       if (result.is_null() || !leaves_room(result)) continue;
 
@@ -242,7 +242,7 @@ class ServingSearch {
       }
     }
 
-    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs)) {
+    for (std::size_t i = 0; const Json& result : try_changes(slice_.lengths_only, runs, progress_)) {
       const auto& [worker, load] = tried[i++];
       if (!result.is_null()) add_matched(worker, load, Frequency(result["samples_per_s"].get<double>()));
     }
@@ -250,6 +250,7 @@ class ServingSearch {
 
   ServingSlice slice_;
   WorkerChoices choices_;
+  Progress progress_;
   std::vector<ProbedWorker> workers_;
   std::vector<ServedDesign> loaded_;  // Each design under each of its loads, without figures.
 };
@@ -273,8 +274,8 @@ ServingFrontier frontier_of(const core::Node& document, int job, const WorkerCho
 }
 
 ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
-                               const LatencyLimits& limits) {
-  const ServingSearch search(document, job, choices);
+                               const LatencyLimits& limits, const Progress& progress) {
+  const ServingSearch search(document, job, choices, progress);
   ServingFrontier frontier = unbeaten_in(search.frontier());
   frontier.best = search.best(limits);
   return frontier;

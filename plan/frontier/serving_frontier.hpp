@@ -6,6 +6,7 @@
 
 #include "core/settings/settings.hpp"
 #include "plan/frontier/serving_design.hpp"
+#include "plan/processes/workers.hpp"
 
 namespace racktwin::plan {
 
@@ -49,9 +50,9 @@ struct ServingFrontier {
 /// Runs the job alone under closed-loop clients with its own lengths, for each layout and each doubling of the load.
 [[nodiscard]] ServingFrontier frontier_of(const core::Node& document, int job, const WorkerChoices& choices);
 
-/// That frontier, and the best workers.
+/// That frontier, and the best workers. `progress` is told of each round of trials in turn.
 [[nodiscard]] ServingFrontier search_serving(const core::Node& document, int job, const WorkerChoices& choices,
-                                             const LatencyLimits& limits);
+                                             const LatencyLimits& limits, const Progress& progress);
 
 /// Why a search found nothing, and what to change.
 [[nodiscard]] std::string explain_no_workers(const std::string& job, int gpus);

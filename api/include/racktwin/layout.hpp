@@ -5,6 +5,7 @@
 
 #include "racktwin/quantity.hpp"
 #include "racktwin/scenario.hpp"
+#include "racktwin/simulation.hpp"
 
 namespace racktwin {
 
@@ -13,6 +14,7 @@ struct LayoutOptions {
   std::vector<std::string> only;  // Narrows the search, as in "tensor=4,8".
   int top = 10;
   std::string launcher;  // "megatron" or "torchtitan", or a serving stack; by default as the job's software.
+  Progress progress;     // Told of each round of trials of a serving or reinforcement job.
 };
 
 struct RankedLayout {
