@@ -50,7 +50,7 @@ function(racktwin_layer name)
   # Only the simulation's inner loops repay the compile time of full optimisation.
   target_compile_options(racktwin_${name} PRIVATE $<$<CONFIG:Release>:-O1>
     $<$<AND:$<CONFIG:Release>,$<BOOL:${RACKTWIN_HAS_UNROLL_FLAG}>>:-munroll-only-small-loops>)
-  list(FILTER sources INCLUDE REGEX "/(engine|step|sim/network|campaign|scheduler|serving)/|/(fabric|tier_cuts|switch_graph|plant|air|series|calendar|step_floor|kernel_time|training_step)\\.cpp$")
+  list(FILTER sources INCLUDE REGEX "/(engine|step|sim/network|campaign|scheduler|serving)/|/(fabric|tier_cuts|switch_graph|plant|air|series|calendar|step_floor|longest_path|kernel_time|training_step)\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   racktwin_join_sources(racktwin_${name})
 endfunction()

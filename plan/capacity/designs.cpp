@@ -93,9 +93,10 @@ void move_to(const sim::Scenario& site, sim::Scenario& scenario) {
   std::ranges::copy_if(site.resolved.find("assumed")->children, std::back_inserter(assumed), is_noted_of_site);
 }
 
-/// Gives the open jobs their layouts, and says which in cells.
-Row choose_layouts(OpenScenario& open, const Limits& limits) {
+/// Gives the open jobs their layouts, and says which in cells. Their steps go into the cache.
+Row choose_layouts(OpenScenario& open, const Limits& limits, sim::StepCache& steps) {
   Row row;
+  std::map<int, RankedLayout> chosen;
   for (const OpenFleet& fleet : open.fleets) {
     const sim::Job& job = open.scenario.jobs[fleet.index];
     const auto workers = settle(open.scenario, fleet, {limits.first_token, limits.next_token});
@@ -108,7 +109,7 @@ Row choose_layouts(OpenScenario& open, const Limits& limits) {
     const sim::Job& job = open.scenario.jobs[index];
     const LayoutRanking ranking = search_layouts(open.scenario, job, choices, 1);
     if (ranking.layouts.empty()) return {Status::infeasible, explain_no_layout(open.scenario, job, ranking)};
-    const Layout& layout = ranking.layouts.front().layout;
+    const Layout& layout = (chosen[index] = ranking.layouts.front()).layout;
     settle(open.scenario, index, layout);
     const std::string key = fmt::format("jobs.{}.", index);
     row.add(key + "layout", describe(layout));
@@ -118,12 +119,19 @@ Row choose_layouts(OpenScenario& open, const Limits& limits) {
   }
   // What follows from a layout, and each pool's copy of the jobs, are then as in the design's own run.
   if (!open.is_settled()) open.scenario = sim::resolve_scenario(open.scenario.resolved);
+  for (const auto& [index, ranked] : chosen) {
+    const sim::Job& job = open.scenario.jobs[index];
+    const sim::Scenario& pool = open.scenario.home_of(job);
+    const bool is_as_searched = pool.fidelity == sim::Fidelity::folded && !job.terms.federation;
+    if (is_as_searched) steps.remember(pool, index, ranked.gpus, ranked.step);
+  }
   return row;
 }
 
 std::string evaluate_group(const Space& space, const Goals& goals, const std::vector<int>& points,
                            const std::map<std::vector<int>, Site>& sites) {
   OpenScenario open;
+  sim::StepCache steps;
   Row layouts = row_or_reason([&] {
     Node document = space.document(points.front());
     if (stands_apart(document)) {
@@ -131,10 +139,9 @@ std::string evaluate_group(const Space& space, const Goals& goals, const std::ve
       document.erase("economics");
     }
     open = open_layouts(document, goals.search_layouts);
-    return choose_layouts(open, goals.limits);
+    return choose_layouts(open, goals.limits, steps);
   });
   sim::Scenario& scenario = open.scenario;
-  sim::StepCache steps;
   std::string lines;
   for (const int point : points) {
     lines += encode(row_or_reason([&] {

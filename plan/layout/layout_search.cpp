@@ -25,8 +25,8 @@ namespace {
 struct Candidate {
   Seconds floor;
   Layout layout;
-  enum class Floor { by_stage, by_sketch, by_path } reached = Floor::by_stage;
-  Bytes memory;  // Known from the second on.
+  enum class Floor { by_stage, by_streams, by_sketch, by_path } reached = Floor::by_stage;
+  Bytes memory;  // Known from the third on.
 
   auto operator<=>(const Candidate&) const = default;
 };
@@ -78,15 +78,27 @@ bool shards_needlessly(Layout layout, const std::vector<Layout>& layouts, worklo
   return workloads::peak(workloads::memory_by_stage(training)) <= capacity;
 }
 
-LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const std::vector<Layout>& layouts, int count,
-                           Bytes capacity) {
-  Placements placements(scenario);
-  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> open;
+/// Layouts that differ only in ZeRO come in a row, and have the same first floor.
+std::vector<Candidate> roughly_fitting(sim::Job& job, const std::vector<Layout>& layouts, Bytes capacity,
+                                       Placements& placements) {
+  std::vector<Candidate> found;
   for (const Layout& layout : layouts) {
     adopt(layout, job.training());
     StepFloor& floor = placements.of(job);
-    if (floor.memory(job.training()) <= capacity) open.push({floor.by_stage(job.training()), layout});
+    if (floor.memory(job.training()) > capacity) continue;
+
+    Layout last = found.empty() ? Layout{.micro = 0} : found.back().layout;
+    last.zero = layout.zero;
+    found.push_back({last == layout ? found.back().floor : floor.by_stage(job.training()), layout});
   }
+  return found;
+}
+
+LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const std::vector<Layout>& layouts, int count,
+                           Bytes capacity) {
+  Placements placements(scenario);
+  std::priority_queue open(std::greater<>(), roughly_fitting(job, layouts, capacity, placements));
+
   LayoutRanking ranking{.evaluated = core::count_of(layouts)};
   auto& best = ranking.layouts;
   while (!open.empty() && (core::count_of(best) < count || open.top().floor <= best.back().step->time)) {
@@ -95,6 +107,10 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
     adopt(next.layout, job.training());
     StepFloor& floor = placements.of(job);
     if (next.reached == Candidate::Floor::by_stage) {
+      open.push({floor.by_streams(job.training()), next.layout, Candidate::Floor::by_streams});
+      continue;
+    }
+    if (next.reached == Candidate::Floor::by_streams) {
       const Bytes needed = workloads::peak(workloads::memory_by_stage(job.training()));
       if (needed <= capacity && !shards_needlessly(next.layout, layouts, job.training(), capacity))
         open.push({floor.by_sketch(job.training()), next.layout, Candidate::Floor::by_sketch, needed});
@@ -106,7 +122,8 @@ LayoutRanking rank_layouts(const sim::Scenario& scenario, sim::Job& job, const s
     }
 
     ++ranking.simulated;
-    best.push_back({next.layout, next.memory, std::make_shared<sim::StepOutcome>(floor.simulate(job.training()))});
+    best.push_back({next.layout, next.memory, std::make_shared<sim::StepOutcome>(floor.simulate(job.training())),
+                    floor.placement()});
     std::ranges::sort(best, {}, rank_of);
     best.resize(std::min(core::count_of(best), count));
   }

@@ -14,6 +14,7 @@ struct RankedLayout {
   Layout layout;
   Bytes peak_memory;
   std::shared_ptr<const sim::StepOutcome> step;
+  std::vector<int> gpus;  // By rank, for that step.
 };
 
 struct LayoutRanking {

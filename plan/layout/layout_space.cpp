@@ -45,38 +45,56 @@ std::vector<int> usual_chunks(int stage_layers) {
   return counts;
 }
 
-/// The choices that leave the groups of ranks as they are.
-void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices& choices, std::vector<Layout>& found) {
-  const int data = job.gpus / (layout.tensor * layout.context * layout.pipeline);
-  if (*job.batch.global % data != 0) return;
-  const auto chunks =
-      layout.pipeline == 1
-          ? std::vector{1}
-          : chosen_or(choices.virtual_stages, usual_chunks(core::divide_up(job.model.layers, layout.pipeline)));
-  // Choices that would only repeat another are left out. One replica has nothing to shard, under a pipeline ZeRO 3
-  // does what ZeRO 1 does, and flash attention leaves a dense model's selective recomputation nothing to drop.
-  const auto zeros = chosen_or(
-      choices.zero, data * layout.context == 1 ? std::vector{1} : core::sequence(layout.pipeline > 1 ? 3 : 4));
+/// Of a layout's stages.
+std::vector<int> valid_chunks(Layout layout, workloads::Training& job, const LayoutChoices& choices) {
+  auto chunks = layout.pipeline == 1 ? std::vector{1}
+                                     : chosen_or(choices.virtual_stages,
+                                                 usual_chunks(core::divide_up(job.model.layers, layout.pipeline)));
+  std::erase_if(chunks, [&](int count) {
+    layout.virtual_stages = count;
+    adopt(layout, job);
+    return !workloads::split_conflicts(job).empty();
+  });
+  return chunks;
+}
+
+/// Flash attention leaves a dense model's selective recomputation nothing to drop.
+std::vector<Recompute> usual_recomputes(const workloads::Training& job) {
   const bool selects = job.software.selective_by_operator || job.attention == workloads::AttentionKernel::standard ||
                        std::ranges::any_of(job.software.recompute_modules, [&](workloads::Module module) {
                          return module != workloads::Module::scores && workloads::has_module(job.model, module);
                        });
-  const auto recomputes =
-      chosen_or(choices.recompute, selects ? std::vector{Recompute::none, Recompute::selective, Recompute::full}
-                                           : std::vector{Recompute::none, Recompute::full});
+  if (selects) return {Recompute::none, Recompute::selective, Recompute::full};
+  return {Recompute::none, Recompute::full};
+}
+
+/// The choices that leave the groups of ranks as they are.
+void add_schedules(Layout layout, workloads::Training& job, const LayoutChoices& choices, std::vector<Layout>& found) {
+  const int data = job.gpus / (layout.tensor * layout.context * layout.pipeline);
+  if (*job.batch.global % data != 0) return;
+
+  // One replica has nothing to shard, and under a pipeline ZeRO 3 does what ZeRO 1 does.
+  const auto zeros = chosen_or(
+      choices.zero, data * layout.context == 1 ? std::vector{1} : core::sequence(layout.pipeline > 1 ? 3 : 4));
+  const auto chunks = valid_chunks(layout, job, choices);
+  const auto recomputes = chosen_or(choices.recompute, usual_recomputes(job));
+  const bool is_megatron = job.software.name == "megatron" || job.software.name == "nemo";
+  const bool shards_as_torchtitan = choices.zero.empty() && job.software.name == "torchtitan";
+  const auto can_run = [&] {
+    if (!(job.teacher ? workloads::conflicts(job) : workloads::batch_conflicts(job)).empty()) return false;
+    return (!shards_as_torchtitan || torchtitan_shards_so(job)) && (!is_megatron || !megatron_objection(job));
+  };
+
   for (const int micro : parts_of(*job.batch.global / data, choices.micro, largest_usual_micro)) {
     for (const int virtual_stages : chunks) {
       // Megatron-LM and PyTorch interleave only whole rounds of one micro-batch for each stage.
       if (virtual_stages > 1 && *job.batch.global / data / micro % layout.pipeline != 0) continue;
-      for (const int zero : zeros) {
-        std::tie(layout.micro, layout.virtual_stages, layout.zero) = std::tie(micro, virtual_stages, zero);
-        adopt(layout, job);
-        if (!workloads::conflicts(job).empty()) continue;
-        if (choices.zero.empty() && job.software.name == "torchtitan" && !torchtitan_shards_so(job)) continue;
-        for (const Recompute recompute : recomputes) {
-          job.recompute = recompute;
-          const bool is_megatron = job.software.name == "megatron" || job.software.name == "nemo";
-          if (!is_megatron || !megatron_objection(job)) found.emplace_back(layout).recompute = recompute;
+      for (const Recompute recompute : recomputes) {
+        for (const int zero : zeros) {
+          std::tie(layout.micro, layout.virtual_stages, layout.recompute, layout.zero) =
+              std::tie(micro, virtual_stages, recompute, zero);
+          adopt(layout, job);
+          if (can_run()) found.push_back(layout);
         }
       }
     }

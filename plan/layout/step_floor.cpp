@@ -30,8 +30,7 @@ constexpr int most_routed_ranks = 1 << 17;
 
 Seconds StepFloor::PassFloor::of(const std::vector<workloads::Run>& runs, double pace) const {
   Seconds time;
-  for (const auto& [unit, count] : runs)
-    time += count * std::max(units[unit].unslowed, pace * units[unit].kernels + units[unit].rest);
+  for (const auto& [unit, count] : runs) time += count * units[unit].about(pace);
   return time;
 }
 
@@ -65,9 +64,13 @@ const StepFloor::Passes& StepFloor::passes_of(const workloads::Training& trainin
 
   workloads::StepGraph graph = sketch_.stages(training);
   graph.programs.resize(1);
+  const auto add = [&](workloads::Block block) { graph.programs[0].add({.work = graph.add(std::move(block))}); };
+  // DualPipe's joined passes hide more of their exchanges than the two parts do.
+  const bool is_joined = training.directions() > 1;
   for (const auto& unit : lowered.units) {
-    for (const auto* block : {&unit.forward, &unit.backward, &unit.weight_gradients})
-      graph.programs[0].add({.work = graph.add(*block)});
+    add(unit.forward);
+    add(is_joined ? workloads::whole_backward(unit, training) : unit.backward);
+    add(is_joined ? workloads::Block{} : unit.weight_gradients);
   }
 
   sim::Network network(scenario_.cluster, scenario_.collectives, graph.communicators, placement_, alone_);
@@ -101,7 +104,9 @@ const std::vector<int>& StepFloor::slowest_ranks(const workloads::Training& trai
   return found->second;
 }
 
-Seconds StepFloor::by_stage(const workloads::Training& training) {
+/// `delay_of(stage, pace, idle)` is what else a stage must take, if it has so much time without kernels.
+template <class Delay>
+Seconds StepFloor::busiest_stage(const workloads::Training& training, Delay delay_of) {
   const Passes& units = passes_of(training);
   const auto& slowest = slowest_ranks(training);
   const auto& chunks = chunks_of(training);
@@ -119,13 +124,67 @@ Seconds StepFloor::by_stage(const workloads::Training& training) {
       put_off += units.weight_gradients.of(parts, pace);
     }
     const double rounds = 1.0 * training.microbatches() / training.directions();
-    longest = std::max({longest, around + rounds * passes, rounds * (passes + put_off)});
+    const Seconds working = rounds * (passes + put_off);
+    const Seconds whole = std::max(around + rounds * passes, working);
+    longest = std::max(longest,
+                       whole + delay_of(stage, pace, whole - working + 2 * rounds * training.held_chunks() * overhead));
     if (training.directions() > 1) continue;
 
     const auto& first = chunks[stage];
     around += units.forward.of(first, pace) + units.backward.of(first, pace) + 2 * overhead;
   }
   return (longest + training.software.step_overhead) * rounding_margin;
+}
+
+Seconds StepFloor::by_stage(const workloads::Training& training) {
+  return busiest_stage(training, [](int /*stage*/, double /*pace*/, Seconds /*idle*/) { return Seconds{}; });
+}
+
+std::vector<Seconds> StepFloor::collective_times(const workloads::Training& training) {
+  const workloads::StepGraph graph = sketch_.stages(training);
+  sim::Network network(scenario_.cluster, scenario_.collectives, graph.communicators, placement_, alone_);
+  sketch_.describe(training, network);
+  const auto time_of = [&](const std::array<workloads::Exchange, 2>& exchanges) {
+    Seconds time;
+    for (const workloads::Exchange& exchange : exchanges) {
+      if (exchange.size > Bytes{}) time += sim::plan_collective(exchange, exchange.communicator, network).time();
+    }
+    return time;
+  };
+
+  std::vector<Seconds> times;
+  for (const workloads::Unit& unit : units_of(training).units) {
+    const workloads::StageWeights weights{unit.dense, unit.experts};
+    const int gathers = training.reshards(3) ? 2 : 0;  // For the forward pass and for the backward one.
+    times.push_back(time_of(workloads::reductions_of(training, weights)) +
+                    gathers * time_of(workloads::gathers_of(training, weights)));
+  }
+  return times;
+}
+
+Seconds StepFloor::by_streams(const workloads::Training& training) {
+  if (!training.reshards(2) || training.teacher || training.splits_backward()) return by_stage(training);
+
+  const std::vector<Seconds> collectives = collective_times(training);
+  const Passes& units = passes_of(training);
+  const auto& chunks = chunks_of(training);
+  return busiest_stage(training, [&](int stage, double pace, Seconds idle) {
+    std::vector<double> runs(collectives.size());
+    for (int chunk = 0; chunk < training.held_chunks(); ++chunk) {
+      for (const auto& [unit, count] : chunks[training.position_of(stage, chunk)])
+        runs[unit] += 1.0 * count * training.microbatches();
+    }
+
+    CollectiveRoom room;
+    room.add_idle(idle);
+    Seconds communicating;
+    for (std::size_t unit = 0; unit < runs.size(); ++unit) {
+      room.add(units.forward.units[unit], runs[unit], pace);
+      room.add(units.backward.units[unit], runs[unit], pace);
+      communicating += runs[unit] * collectives[unit];
+    }
+    return std::move(room).least_delay(communicating);
+  });
 }
 
 Seconds StepFloor::by_sketch(const workloads::Training& training) {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "plan/layout/block_floor.hpp"
 #include "plan/layout/group_sketch.hpp"
 #include "plan/layout/longest_path.hpp"
 #include "sim/scenario/scenario.hpp"
@@ -20,8 +21,13 @@ class StepFloor {
  public:
   StepFloor(const sim::Scenario& scenario, const std::vector<int>& placement);
 
+  [[nodiscard]] const std::vector<int>& placement() const { return placement_; }
+
   /// The busiest stage's own work, with the passes that must come before and after it. It takes microseconds.
   [[nodiscard]] Seconds by_stage(const workloads::Training& training);
+
+  /// The same with the least that a reduction, or a gather, for every micro-batch can cost.
+  [[nodiscard]] Seconds by_streams(const workloads::Training& training);
 
   /// The longest path through the step's graph, with each transfer alone on its NICs. Its cost does not grow with the
   /// ranks.
@@ -58,6 +64,10 @@ class StepFloor {
   [[nodiscard]] std::uint64_t seed() const { return static_cast<std::uint64_t>(scenario_.seed); }
   [[nodiscard]] sim::StepSetup setup_of(const workloads::StepGraph& graph, sim::Network& network,
                                         const workloads::Training& training) const;
+  template <class Delay>
+  Seconds busiest_stage(const workloads::Training& training, Delay delay_of);
+  /// By unit, in one micro-batch.
+  std::vector<Seconds> collective_times(const workloads::Training& training);
   Units& units_of(const workloads::Training& training);
   const Passes& passes_of(const workloads::Training& training);
   const std::vector<std::vector<workloads::Run>>& chunks_of(const workloads::Training& training);

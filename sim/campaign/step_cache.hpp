@@ -21,6 +21,11 @@ class StepCache {
   [[nodiscard]] std::shared_ptr<const StepOutcome> among_sites(const Scenario& pool, int job,
                                                                std::shared_ptr<const StepOutcome> own);
 
+  /// A step that a search has simulated already, under the pool's own cap.
+  void remember(const Scenario& pool, int job, const std::vector<int>& gpus, std::shared_ptr<const StepOutcome> step) {
+    steps_[{&pool, job, pool.power_cap(), gpus}] = std::move(step);
+  }
+
   const Scenario* whole = nullptr;                    // That the pools belong to.
   std::function<void(int done, int total)> progress;  // Of the jobs of each run that uses it, if anyone watches.
 

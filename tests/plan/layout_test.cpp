@@ -49,7 +49,8 @@ TEST_CASE("no floor exceeds the simulated step, and the search ranks as brute fo
       const Seconds step = sim::simulate_alone(scenario, job).time;
       const Bytes memory = workloads::peak(workloads::memory_by_stage(job.training()));
       INFO(plan::describe(layout));
-      REQUIRE(floor.by_stage(job.training()) <= step);
+      REQUIRE(floor.by_stage(job.training()) <= floor.by_streams(job.training()));
+      REQUIRE(floor.by_streams(job.training()) <= step);
       REQUIRE(floor.by_path(job.training()) <= step);
       REQUIRE(floor.by_sketch(job.training()) <= step);
       REQUIRE(floor.memory(job.training()) <= memory);
@@ -112,11 +113,39 @@ TEST_CASE("the sketch of a layout's groups is under its routed floor on any hard
       plan::StepFloor floor(scenario, gpus);
       INFO(text << ", " << plan::describe(layout));
       const Seconds routed = floor.by_path(job.training());
-      CHECK(floor.by_stage(job.training()) <= routed * (1 + 1e-9));
+      CHECK(floor.by_streams(job.training()) <= routed * (1 + 1e-9));
       CHECK(shares.emplace_back(floor.by_sketch(job.training()) / routed) <= 1 + 1e-9);
     }
   }
   CHECK(core::quantile(shares, 0.5) > 0.95);
+}
+
+TEST_CASE("the longest path is under the engine's step on seeded layouts, and mostly within a hundredth of it") {
+  std::vector<double> shares;
+  for (int seed = 0; seed < 40; ++seed) {
+    Dice dice(seed);
+    const std::string text = fmt::format(
+        "{{seed: {}, cluster: {{nodes: {}, node: {}}}, fabric: {{oversubscription: {}}}, jobs: [{{model: {}, software: "
+        "{}, "
+        "parallelism: {{schedule: {}}}, batch: {{global: 128, sequence_length: 4096}}}}]}}",
+        seed, dice.among({2, 8, 16}), dice.among({"dgx-a100", "dgx-h100", "gb200-nvl72"}), dice.among({1, 3}),
+        dice.among({"llama3-8b", "mixtral-8x7b"}), dice.among({"megatron", "nemo", "torchtitan", "deepspeed"}),
+        dice.among({"1f1b", "1f1b", "zero-bubble", "dualpipe"}));
+    const sim::Scenario scenario = plan::open_layouts(core::parse_document(text, "run.yaml"), true).scenario;
+    sim::Job job = scenario.jobs[0];
+    const auto layouts = plan::layouts_of(job.training(), {}, 8);
+    for (int tried = 0; tried < 5; ++tried) {
+      const plan::Layout& layout = layouts.at(dice.between(0, static_cast<int>(layouts.size()) - 1));
+      plan::adopt(layout, job.training());
+      const auto gpus = sim::place(*job.gpus, job.grouped_placement(), scenario.cluster, {}, scenario.seed);
+      plan::StepFloor floor(scenario, gpus);
+      INFO(text << ", " << plan::describe(layout));
+      const Seconds step = sim::simulate_alone(scenario, job).time;
+      CHECK(floor.by_streams(job.training()) <= step);
+      CHECK(shares.emplace_back(floor.by_path(job.training()) / step) <= 1);
+    }
+  }
+  CHECK(core::quantile(shares, 0.25) > 0.99);
 }
 
 TEST_CASE("parallelism: auto runs the layout that heads the ranking, and stores it") {

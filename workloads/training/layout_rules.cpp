@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <tuple>
 
@@ -219,10 +220,8 @@ std::vector<core::Conflict> split_conflicts(const Training& training) {
   return found;
 }
 
-std::vector<core::Conflict> conflicts(const Training& training) {
-  Conflicts found = split_conflicts(training);
-  if (training.gpus % (training.parallelism.tensor * training.parallelism.pipeline * training.parallelism.context) != 0)
-    return found;
+std::vector<core::Conflict> batch_conflicts(const Training& training) {
+  Conflicts found;
   if (training.parallelism.attention_data > 1)
     found.push_back({"parallelism.attention_data", "applies to serving only; remove it"});
   check_batch(training, found);
@@ -233,6 +232,15 @@ std::vector<core::Conflict> conflicts(const Training& training) {
     found.push_back({"attention_precision", "can only be fp8, with flash attention; correct or remove it"});
   }
   if (training.gradients) check_gradient_sync(training, found);
+  return found;
+}
+
+std::vector<core::Conflict> conflicts(const Training& training) {
+  Conflicts found = split_conflicts(training);
+  if (training.gpus % (training.parallelism.tensor * training.parallelism.pipeline * training.parallelism.context) != 0)
+    return found;
+
+  std::ranges::move(batch_conflicts(training), std::back_inserter(found));
   if (training.teacher) check_teacher(training, found);
   return found;
 }

@@ -12,6 +12,9 @@ namespace racktwin::workloads {
 /// Those among them that the model's split alone causes, whatever the batch.
 [[nodiscard]] std::vector<core::Conflict> split_conflicts(const Training& training);
 
+/// Those of its batch, sharding and schedule, under a split that divides the GPUs. A teacher's are in neither.
+[[nodiscard]] std::vector<core::Conflict> batch_conflicts(const Training& training);
+
 [[nodiscard]] std::vector<int> divisors(int number);
 
 }  // namespace racktwin::workloads

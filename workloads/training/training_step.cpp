@@ -18,7 +18,7 @@ namespace {
 
 using Type = Operation::Type;
 
-enum Stream { compute = Operation::compute_stream, data, forward_sends, backward_sends, loader, pulls };
+Exchange among(int members, Collective op, Role role, Bytes size) { return {op, role, members > 1 ? size : Bytes{}}; }
 
 /// What the stages' programs have in common.
 struct Shared {
@@ -46,7 +46,8 @@ class StageWriter {
         stack_(job_.software),
         program_(shared.graph.programs[stage]),
         stage_(stage) {
-    if (job_.gradients && job_.replicas() > 1) sync_.emplace(job_, shared.graph, program_, shard_group, data, pulls);
+    if (job_.gradients && job_.replicas() > 1)
+      sync_.emplace(job_, shared.graph, program_, shard_group, data_stream, pull_stream);
   }
 
   void write() {
@@ -80,9 +81,10 @@ class StageWriter {
                {.work = block, .repeat = repeat, .microbatch = microbatch, .after = std::exchange(awaited_, {})});
   }
 
-  void add_collective(Collective op, Role role, int members, Bytes size, int after) {
-    if (members == 1 || size == Bytes{}) return;
-    last_collective_ = program_.add({.type = Type::exchange, .stream = data, .work = shared_.exchange(op, role, size)});
+  void add_collective(const Exchange& exchange, int after) {
+    if (exchange.size == Bytes{}) return;
+    const int work = shared_.exchange(exchange.op, static_cast<Role>(exchange.communicator), exchange.size);
+    last_collective_ = program_.add({.type = Type::exchange, .stream = data_stream, .work = work});
     if (after >= 0) program_.operations.back().after = {after};
   }
 
@@ -91,28 +93,22 @@ class StageWriter {
   }
 
   void gather(const StageWeights& weights, int after) {
-    // ZeRO 3 shards frozen weights too; the lower stages only send what the optimizer changed.
-    const auto size = [&](const Weights& part) {
-      return job_.reshards(3) ? part.stored : part.trained * topology::width(job_.base_precision());
-    };
     const int before = last_collective_;
-    add_collective(Collective::all_gather, shard_group, job_.shards(), size(weights.dense), after);
-    add_collective(Collective::all_gather, expert_shard_group, job_.expert_replicas(), size(weights.experts), after);
+    for (const Exchange& exchange : gathers_of(job_, weights)) add_collective(exchange, after);
     if (last_collective_ != before) await_collectives();
   }
 
   void reduce(const StageWeights& weights, int after, bool between_groups_too) {
-    const Collective op = job_.parallelism.zero == 0 ? Collective::all_reduce : Collective::reduce_scatter;
     const Bytes width = job_.reduce_width();
     if (sync_) {
       if (weights.dense.trained > 0) last_collective_ = sync_->add(weights.dense.trained * width, after);
       return;
     }
-    add_collective(op, shard_group, job_.shards(), weights.dense.trained * width, after);
-    add_collective(op, expert_shard_group, job_.expert_replicas(), weights.experts.trained * width, after);
+    for (const Exchange& exchange : reductions_of(job_, weights)) add_collective(exchange, after);
     if (!between_groups_too) return;
-    add_collective(Collective::all_reduce, replica_group, job_.replicas() / job_.shards(),
-                   weights.dense.trained * width / job_.shards(), after);
+    add_collective(among(job_.replicas() / job_.shards(), Collective::all_reduce, replica_group,
+                         weights.dense.trained * width / job_.shards()),
+                   after);
   }
 
   /// The runs, cut into the buckets that data-parallel collectives move.
@@ -174,7 +170,7 @@ class StageWriter {
     // The loader works ahead, so a step's first micro-batch is ready and the step ends by loading the next one's.
     if (forward && position == 0 && shared_.load >= 0) {
       if (last_load_ >= 0) awaited_.push_back(last_load_);
-      last_load_ = program_.add({.stream = loader, .work = shared_.load, .microbatch = pass.microbatch});
+      last_load_ = program_.add({.stream = loader_stream, .work = shared_.load, .microbatch = pass.microbatch});
     }
     std::vector<Run>& runs = runs_;
     runs = shared_.model.chunks[position];
@@ -202,11 +198,12 @@ class StageWriter {
     if (!job_.reshards(2) && !stack_.overlap_gradients) reduce(weights, last_block_, true);
     if (job_.directions() > 1) {
       const double shared = weights.updated(job_).trained * (job_.parallelism.zero > 0 ? 2 : 1);
-      add_collective(Collective::all_reduce, mirror_group, 2, shared * job_.reduce_width(), last_block_);
+      add_collective({Collective::all_reduce, mirror_group, shared * job_.reduce_width()}, last_block_);
     } else if (job_.model.tied_embeddings && program_.communicators[mirror_group] >= 0) {
       if (sync_) await_collectives();
-      add_collective(Collective::all_reduce, mirror_group, 2,
-                     shared_.model.units.front().dense.trained * stack_.reduce_width, last_block_);
+      add_collective(
+          {Collective::all_reduce, mirror_group, shared_.model.units.front().dense.trained * stack_.reduce_width},
+          last_block_);
     }
     await_collectives();
     add_block(shared_.graph.add(optimizer_step(job_, weights)), 1, -1);
@@ -232,7 +229,8 @@ class StageWriter {
   int last_load_ = -1;
 };
 
-/// Empty unless the schedule has such passes.
+}  // namespace
+
 Block whole_backward(const Unit& unit, const Recipe& job) {
   if (job.directions() == 1) return {};
   Block whole = unit.backward;
@@ -241,7 +239,21 @@ Block whole_backward(const Unit& unit, const Recipe& job) {
   return whole;
 }
 
-}  // namespace
+std::array<Exchange, 2> gathers_of(const Training& training, const StageWeights& weights) {
+  // ZeRO 3 shards frozen weights too; the lower stages only send what the optimizer changed.
+  const auto size = [&](const Weights& part) {
+    return training.reshards(3) ? part.stored : part.trained * topology::width(training.base_precision());
+  };
+  return {among(training.shards(), Collective::all_gather, shard_group, size(weights.dense)),
+          among(training.expert_replicas(), Collective::all_gather, expert_shard_group, size(weights.experts))};
+}
+
+std::array<Exchange, 2> reductions_of(const Training& training, const StageWeights& weights) {
+  const Collective op = training.parallelism.zero == 0 ? Collective::all_reduce : Collective::reduce_scatter;
+  const Bytes width = training.reduce_width();
+  return {among(training.shards(), op, shard_group, weights.dense.trained * width),
+          among(training.expert_replicas(), op, expert_shard_group, weights.experts.trained * width)};
+}
 
 StepGraph lower_step(const Training& training) {
   StepGraph stages;
