@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
-#include <utility>
+#include <tuple>
 
 namespace racktwin::power {
 namespace {
@@ -41,15 +41,35 @@ WeatherSeries typical_year(const Weather& climate) {
 }
 
 std::vector<Air> hottest_hours(const Weather& weather) {
-  std::vector<Air> hours;
-  for (const core::Sample& sample : weather.series.dry_bulb.samples()) hours.push_back(weather.at(sample.time).air);
-  std::ranges::sort(hours, std::greater(), [](const Air& air) { return std::pair(air.dry_bulb, air.dew_point); });
+  const auto passes = [](const Air& one, const Air& other) {
+    return one.dry_bulb >= other.dry_bulb && one.dew_point >= other.dew_point;
+  };
 
   std::vector<Air> hottest;
-  for (const Air& air : hours) {
-    if (hottest.empty() || air.dew_point > hottest.back().dew_point) hottest.push_back(air);
+  for (const core::Sample& sample : weather.series.dry_bulb.samples()) {
+    const Air air = weather.at(sample.time).air;
+    if (std::ranges::any_of(hottest, [&](const Air& kept) { return passes(kept, air); })) continue;
+    std::erase_if(hottest, [&](const Air& kept) { return passes(air, kept); });
+    hottest.push_back(air);
   }
+  std::ranges::sort(hottest, std::greater(), &Air::dry_bulb);
   return hottest;
+}
+
+auto normals_of(const Weather& weather) {
+  return std::tie(weather.mean_c, weather.daily_range_c, weather.dew_point_c, weather.spell_c, weather.elevation_m,
+                  weather.utc_offset_h, weather.warming_c);
+}
+
+/// A batch resolves one climate again and again, so the last is kept.
+const Weather& with_typical_year(const Weather& climate) {
+  thread_local Weather last;
+  if (normals_of(last) == normals_of(climate)) return last;
+
+  last = climate;
+  last.series = typical_year(last);
+  last.hottest = hottest_hours(last);
+  return last;
 }
 
 void check_normals(const Weather& weather) {
@@ -84,9 +104,15 @@ void declare(core::Settings& settings, Weather& weather) {
 }
 
 std::vector<std::string> load(Weather& weather) {
-  if (!weather.source.given()) check_normals(weather);
-  weather.series = weather.source.given() ? read_weather(weather.source) : typical_year(weather);
-  weather.hottest = hottest_hours(weather);
+  if (weather.source.given()) {
+    weather.series = read_weather(weather.source);
+    weather.hottest = hottest_hours(weather);
+  } else {
+    check_normals(weather);
+    const Weather& typical = with_typical_year(weather);
+    weather.series = typical.series;
+    weather.hottest = typical.hottest;
+  }
   return weather.series.assumptions;
 }
 

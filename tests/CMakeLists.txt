@@ -38,4 +38,8 @@ target_link_libraries(racktwin_bench PRIVATE racktwin::core)
 target_compile_definitions(racktwin_bench PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(racktwin_bench racktwin)
 
+add_executable(racktwin_step_bench bench/library_step.cpp)
+target_link_libraries(racktwin_step_bench PRIVATE racktwin::api)
+target_compile_definitions(racktwin_step_bench PRIVATE RACKTWIN_SOURCE="${PROJECT_SOURCE_DIR}")
+
 add_subdirectory(gui)

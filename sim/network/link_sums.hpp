@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace racktwin::sim {
@@ -16,9 +17,11 @@ class LinkSums {
     const std::size_t page = link / page_size;
     if (page >= pages_.size()) pages_.resize(page + 1);
     if (!pages_[page]) pages_[page] = std::make_unique<Page>();
-    pages_[page]->is_used[link % page_size] = true;
+    if (!std::exchange(pages_[page]->is_used[link % page_size], true)) ++size_;
     return pages_[page]->values[link % page_size];
   }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   /// Calls `visit(link, value)` in the order of the links.
   template <class Visit>
@@ -39,6 +42,7 @@ class LinkSums {
   };
 
   std::vector<std::unique_ptr<Page>> pages_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace racktwin::sim

@@ -135,6 +135,7 @@ Footprint Network::measure(int communicator, Pattern pattern, double detoured) {
     route(communicator, group, pattern, most_routed_flows / groups, detoured, add);
 
   Footprint print{.detoured = detoured};
+  print.loads.reserve(sums.size());
   sums.each([&](int link, const std::pair<int, double>& sum) {
     print.loads.push_back({link, sum.first, sum.second});
     const Bandwidth rate = capacity(link) / sum.second;
@@ -142,7 +143,6 @@ Footprint Network::measure(int communicator, Pattern pattern, double detoured) {
     print.limiting_link = link;
     print.rate = rate;
   });
-  print.loads.shrink_to_fit();
   return print;
 }
 

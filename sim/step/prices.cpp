@@ -19,7 +19,10 @@ void book(const PricedExchange& exchange, Seconds taken, double overlap_slowdown
 }
 
 Seconds host_wait(Seconds device, Seconds host) {
-  return Seconds(std::sqrt(std::hypot(device.value() * device.value(), host.value() * host.value()))) - device;
+  if (host == Seconds{}) return {};
+
+  const auto fourth_power = [](Seconds time) { return (time.value() * time.value()) * (time.value() * time.value()); };
+  return std::max(device, Seconds(std::sqrt(std::sqrt(fourth_power(device) + fourth_power(host))))) - device;
 }
 
 Prices::Prices(const StepSetup& setup)
@@ -127,30 +130,32 @@ void Prices::count_alone(const workloads::Block& block, double runs, int program
 }
 
 std::vector<LinkLoad> Prices::link_loads(Seconds duration) const {
-  struct Sum {
-    int cause = 0;
-    Bandwidth load;
-    Bandwidth largest;
-    Bandwidth all_at_once;
-  };
-  LinkSums<Sum> sums;
+  Network& network = setup_.network;
+  LinkSums<int> positions;
   for (const auto& [source, bytes] : traffic_) {
-    const Footprint& print = setup_.network.footprint(source.first, source.second);
-    for (const auto& [link, flows, share] : print.loads) {
-      Sum& sum = sums[link];
-      const Bandwidth load = share * bytes / duration;
-      if (load > sum.largest) std::tie(sum.cause, sum.largest) = std::pair{source.first, load};
-      sum.load += load;
-      sum.all_at_once += share * print.rate * print.crowding;
-    }
+    if (bytes == Bytes{}) continue;
+    for (const Footprint::Load& load : network.footprint(source.first, source.second).loads) positions[load.link] = 0;
   }
 
   std::vector<LinkLoad> loads;
-  sums.each([&](int link, const Sum& sum) {
-    if (sum.load > Bandwidth{})
-      loads.push_back({link, sum.cause, sum.load, setup_.network.whole_capacity(link) - sum.all_at_once});
+  loads.reserve(positions.size());
+  positions.each([&](int link, int /*position*/) {
+    positions[link] = core::count_of(loads);
+    loads.push_back({.link = link, .room = network.whole_capacity(link)});
   });
-  loads.shrink_to_fit();
+
+  std::vector<Bandwidth> largest(loads.size());
+  for (const auto& [source, bytes] : traffic_) {
+    if (bytes == Bytes{}) continue;
+    const Footprint& print = network.footprint(source.first, source.second);
+    for (const auto& [link, flows, share] : print.loads) {
+      const int position = positions[link];
+      const Bandwidth load = share * bytes / duration;
+      if (load > largest[position]) std::tie(loads[position].cause, largest[position]) = std::pair{source.first, load};
+      loads[position].load += load;
+      loads[position].room -= share * print.rate * print.crowding;
+    }
+  }
   return loads;
 }
 

@@ -28,10 +28,8 @@ struct MadeFolder {
 void write_jobs(std::ostream& out, int count) {
   out << "cluster: {nodes: 1024}\njobs:\n";
   for (int job = 0; job < count; ++job) {
-    out << fmt::format(
-        "  - {{model: llama3-8b, gpus: {}, submit: {} min, steps: {}, parallelism: {{tensor: 2}}, batch: {{global: "
-        "128, sequence_length: 4096}}}}\n",
-        8 << core::hash(job) % 4, job, 1000 + core::hash(job, 1) % 4000);
+    out << fmt::format("  - {{model: llama3-8b, gpus: {}, submit: {} min, steps: {}}}\n", 8 * (1 + core::hash(job) % 8),
+                       job, 1000 + core::hash(job, 1) % 4000);
   }
 }
 

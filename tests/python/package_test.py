@@ -91,7 +91,7 @@ class Package(unittest.TestCase):
                   "try: racktwin.run({'cluster': {'nodes': 131072}, 'jobs': [{'model': 'llama3-8b'}]})\n"
                   "except RuntimeError as error: print(error)")
         done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20)))
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20)))
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertIn("memory", done.stdout)
 

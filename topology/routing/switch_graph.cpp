@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
-#include <boost/graph/connected_components.hpp>
+#include <boost/pending/disjoint_sets.hpp>
 #include <memory>
 #include <unordered_map>
 
@@ -45,16 +45,19 @@ std::vector<std::uint8_t> SwitchGraph::distances(const std::vector<int>& targets
 }
 
 std::vector<int> components(const Wiring& wiring, int tier) {
-  boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS> joined(wiring.switches.size());
+  boost::disjoint_sets_with_storage<> joined(wiring.switches.size());
   for (const Trunk& trunk : wiring.trunks) {
     const int highest = std::max(wiring.switches[trunk.lower].tier, wiring.switches[trunk.upper].tier);
-    if (trunk.rate > Bandwidth{} && highest <= tier) boost::add_edge(trunk.lower, trunk.upper, joined);
+    if (trunk.rate > Bandwidth{} && highest <= tier) joined.union_set(trunk.lower, trunk.upper);
   }
 
   // Numbered in the order of their first switches.
-  std::vector<int> labels(wiring.switches.size());
-  std::vector<boost::default_color_type> colours(labels.size());
-  boost::connected_components(joined, labels.data(), boost::color_map(colours.data()));
+  std::vector<int> labels(wiring.switches.size(), -1);
+  for (int found = 0, at = 0; at < core::count_of(labels); ++at) {
+    int& of_root = labels[joined.find_set(at)];
+    if (of_root < 0) of_root = found++;
+    labels[at] = of_root;
+  }
   return labels;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/files/file.hpp"
 #include "workloads/trace/kineto_events.hpp"
 #include "workloads/trace/kineto_steps.hpp"
 
@@ -84,10 +85,11 @@ class Dependencies {
 
 }  // namespace
 
-RankTrace parse_kineto(const std::string& text, const std::string& file, int default_rank) {
-  ProfilerEvents events = parse_profiler_events(text, file, default_rank);
+RankTrace read_kineto(const std::string& file, int default_rank) {
+  ProfilerEvents events = parse_profiler_events(core::read_text(file, largest_trace_file), file, default_rank);
   const Seconds owed = keep_whole_steps(events, file);
 
+  events.rank.events.reserve(2 * (events.work.size() + events.calls.size()) + 1);  // With the host's.
   Dependencies dependencies(std::move(events.rank));
   const auto& calls = events.calls;
   auto call = calls.begin();

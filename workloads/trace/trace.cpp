@@ -73,7 +73,7 @@ Trace read_trace(const std::string& path, TraceFormat format) {
   for (const auto& file : files_at(path)) {
     const int position = core::count_of(trace.ranks);
     const bool is_kineto = format == TraceFormat::by_ending ? has_ending(file, ".json") : format == TraceFormat::kineto;
-    trace.ranks.push_back(is_kineto ? parse_kineto(core::read_text(file, largest_trace_file), file, position)
+    trace.ranks.push_back(is_kineto ? read_kineto(file, position)
                                     : parse_chakra(core::read_bytes(file, largest_trace_file), file));
     trace.world = std::max({trace.world, trace.ranks.back().world, trace.ranks.back().rank + 1});
   }
