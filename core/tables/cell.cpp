@@ -61,7 +61,7 @@ bool is_missing(const std::string& cell) {
 }
 
 bool is_unit(std::string_view text) {
-  static const std::set<std::string> symbols{"c", "f", "k", "degc", "degf", "w", "kw", "b", "bytes"};
+  static const std::set<std::string> symbols{"c", "f", "k", "degc", "degf", "w", "kw", "mw", "gw", "b", "bytes"};
   if (text.size() > 2 && (text.starts_with('(') || text.starts_with('['))) text = text.substr(1, text.size() - 2);
   if (text.size() > 24) return false;
   const std::string plain = lower(text);
