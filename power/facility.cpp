@@ -12,7 +12,7 @@ void declare(core::Settings& settings, Outage& outage) {
 void declare(core::Settings& settings, PartOutage& outage) {
   settings
       .add("part", outage.part,
-           "As `racktwin hall` names it: a rack, or a part of the power chain or of a cooling loop.")
+           "As `racktwin hall` names it: a node, a rack, or a part of the power chain or of a cooling loop.")
       .required();
   settings.add("at", outage.at, "After the start of the run.").within(0, (100 * year).value()).required();
   settings.add("duration", outage.duration, "Until it works again.").within(1, year.value()).required();

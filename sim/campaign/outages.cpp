@@ -19,15 +19,14 @@ Outages::Outages(const Scenario& scenario, int pool, std::uint64_t seed, Schedul
       spares_(scenario.failures.spares) {}
 
 /// The nodes under a leaf or a feed are sound, so no spare can stand in for them.
-void Outages::drain(int node, std::set<int>& jobs, Strike& strike) {
+void Outages::drain(int node, FaultKind kind, std::set<int>& jobs, Strike& strike) {
   const FaultEvent& fault = strike.fault;
   for (const int job : scheduler_.nodes(pool_).jobs_on(node)) jobs.insert(job);
-  const bool is_replaced = spares_ > 0 && fault.kind != FaultKind::leaf && fault.kind != FaultKind::plant;
+  const bool is_replaced = spares_ > 0 && kind != FaultKind::leaf;
   strike.nodes_back[node] = is_replaced ? fault.time : fault.time + fault.length;
   is_replaced ? void(--spares_) : scheduler_.fail(pool_, node, fault.time + fault.length);
   repairs_.emplace(fault.time + fault.length,
-                   FaultEvent{fault.time, fault.length, fault.kind == FaultKind::plant ? FaultKind::leaf : fault.kind,
-                              is_replaced ? on_the_bench : node});
+                   FaultEvent{fault.time, fault.length, kind, is_replaced ? on_the_bench : node});
 }
 
 void Outages::impair(const PartFault& fault, int spells, Seconds now) {
@@ -62,14 +61,15 @@ std::optional<Outages::Strike> Outages::advance(Seconds now) {
   std::set<int> jobs;
   if (fault.kind == FaultKind::plant) {
     const PartFault& planned = scenario_.failures.of_parts[fault.part];
-    for (const int node : planned.dark_nodes) drain(node, jobs, strike);
+    for (const int node : planned.broken_nodes) drain(node, FaultKind::node, jobs, strike);
+    for (const int node : planned.dark_nodes) drain(node, FaultKind::leaf, jobs, strike);
     impair(planned, 1, now);
     repairs_.emplace(fault.time + fault.length, fault);
   } else if (fault.kind == FaultKind::leaf) {
     for (int node = 0; node < scenario_.cluster.nodes; ++node) {
       if (std::ranges::count(scenario_.cluster.fabric->wiring().hosts[node].adapters, fault.part,
                              &topology::Adapter::leaf) > 0)
-        drain(node, jobs, strike);
+        drain(node, fault.kind, jobs, strike);
     }
   } else if (fault.kind == FaultKind::slow || fault.kind == FaultKind::trunk || fault.kind == FaultKind::upper_switch) {
     fault.kind == FaultKind::slow ? running_.slow_down({{fault.part, scenario_.failures.slow->speed}}, 1, now)
@@ -78,7 +78,7 @@ std::optional<Outages::Strike> Outages::advance(Seconds now) {
   } else if (scheduler_.nodes(pool_).occupancy().is_down(fault.part)) {
     return std::nullopt;
   } else {
-    drain(fault.part, jobs, strike);
+    drain(fault.part, fault.kind, jobs, strike);
   }
   strike.jobs.assign(jobs.begin(), jobs.end());
   return strike;

@@ -41,7 +41,7 @@ class Outages {
   /// Throttles its nodes and takes out its switches, or with -1 ends that.
   void impair(const PartFault& fault, int spells, Seconds now);
   void repair(const FaultEvent& fault, Seconds now);
-  void drain(int node, std::set<int>& jobs, Strike& strike);
+  void drain(int node, FaultKind kind, std::set<int>& jobs, Strike& strike);
 
   const Scenario& scenario_;
   int pool_;

@@ -73,7 +73,7 @@ double speed_under(double supply, const Scenario& pool) {
 }
 
 /// One copy of a split fabric is taken to carry on without the others.
-PartFault fault_under(const std::vector<double>& supply, const Scenario& pool) {
+PartFault fault_under(const std::vector<double>& supply, const core::Names& out, const Scenario& pool) {
   const std::vector<topology::Device>& devices = pool.floor->equipment.devices;
   const topology::Wiring& wiring = pool.cluster.fabric->wiring();
   const int copies = pool.cluster.design.nic_ports;
@@ -88,6 +88,8 @@ PartFault fault_under(const std::vector<double>& supply, const Scenario& pool) {
     const double speed = own == 1 ? 1 : speed_under(own, pool);
     if (speed == 0 || std::ranges::any_of(wiring.hosts[node].adapters, is_dark, &topology::Adapter::leaf)) {
       fault.dark_nodes.push_back(node);
+    } else if (std::ranges::count(out, wiring.hosts[node].name) > 0) {
+      fault.broken_nodes.push_back(node);
     } else if (speed < 1) {
       fault.throttled_nodes.emplace_back(node, speed);
     }
@@ -102,14 +104,15 @@ void check_part_names(const Scenario& pool, const power::PowerChain& chain) {
   core::Names known;
   for (const power::ChainPart& part : chain.parts()) known.push_back(part.name);
   for (const topology::Rack& rack : pool.floor->racks) known.push_back(rack.name);
+  for (int node = 0; node < pool.cluster.nodes; ++node) known.push_back(pool.floor->equipment.devices[node].name);
 
   for (int index = 0; const power::PartOutage& outage : pool.facility.outages) {
     const std::string key = fmt::format("facility.outages.{}.part", index++);
     if (std::ranges::count(known, outage.part) > 0) continue;
     throw core::InputError(
         {{pool.resolved.nearest(key).where, key,
-          fmt::format("the hall has no '{}'; `racktwin hall --json` lists its parts, such as {} and {}", outage.part,
-                      chain.parts().back().name, known.back())}});
+          fmt::format("the hall has no '{}'; `racktwin hall --json` lists its parts, such as {}, {} and {}",
+                      outage.part, chain.parts().back().name, pool.floor->racks.back().name, known.back())}});
   }
 }
 
@@ -169,8 +172,9 @@ std::vector<std::string> schedule_outages(Scenario& pool) {
     }
     if (out.empty()) continue;
 
-    PartFault fault = fault_under(supply_during(out, pool, chain), pool);
-    if (fault.dark_nodes.empty() && fault.dark_switches.empty() && fault.throttled_nodes.empty()) {
+    PartFault fault = fault_under(supply_during(out, pool, chain), out, pool);
+    if (fault.broken_nodes.empty() && fault.dark_nodes.empty() && fault.dark_switches.empty() &&
+        fault.throttled_nodes.empty()) {
       hidden.push_back(fmt::format("no node is touched by the outage of {}", core::join(out, " and ")));
       continue;
     }

@@ -69,15 +69,25 @@ Scenario resolve_pool(const core::Node& main, bool has_default_plant, const Pool
   if (core::Node* facility = document.find("facility")) facility->erase("outages");
   // A plant that was chosen for the main cluster's nodes may not suit these.
   if (has_default_plant) document.find("facility")->erase("cooling");
+  const core::Node* facility = written.find("facility");
+  const bool adds_only_outages =
+      facility != nullptr && facility->children.size() == 1 && facility->find("outages") != nullptr;
+  const bool shares_site = facility == nullptr || adds_only_outages;
+  const auto is_own = [&](const std::string& key) {
+    return key != "name" && key != "speed" && (key != "facility" || !shares_site);
+  };
   for (const core::Node& own : written.children) {
-    if (own.key != "name" && own.key != "speed") document.put(own.key, own);
+    if (is_own(own.key)) document.put(own.key, own);
   }
+  if (adds_only_outages) core::assign(document, "facility.outages", *facility->find("outages"));
+
   Scenario pool = resolve_scenario(std::move(document));
   for (const core::Node& resolved : pool.resolved.children) {
-    if (written.find(resolved.key) != nullptr || resolved.key == "fabric") written.put(resolved.key, resolved);
+    if ((is_own(resolved.key) && written.find(resolved.key) != nullptr) || resolved.key == "fabric")
+      written.put(resolved.key, resolved);
   }
   pool.name = pool.written_cluster.name = section.name;
-  pool.shares_main_site = written.find("facility") == nullptr;
+  pool.shares_main_site = shares_site;
   return pool;
 }
 

@@ -29,6 +29,7 @@ struct SpotMarket {
 struct PartFault {
   Seconds time;
   Seconds length;
+  std::vector<int> broken_nodes;
   std::vector<int> dark_nodes;                          // Or cut off, with their leaf.
   std::vector<int> dark_switches;                       // Above the leaves.
   std::vector<std::pair<int, double>> throttled_nodes;  // With their speeds.

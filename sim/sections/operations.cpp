@@ -62,7 +62,10 @@ void declare(core::Settings& settings, PoolSection& pool) {
       .by_default("from the GPUs' rates");
   settings.custom("cluster", "As at the top level.", read_later).required();
   settings.custom("fabric", "Likewise.", read_later);
-  for (const char* key : {"facility", "economics", "collectives", "failures", "storage", "wan"})
+  settings
+      .custom("facility", "Likewise. It makes the pool a site of its own, unless it holds only `outages`.", read_later)
+      .by_default("the top level's");
+  for (const char* key : {"economics", "collectives", "failures", "storage", "wan"})
     settings.custom(key, "Likewise. It replaces the top level's whole.", read_later).by_default("the top level's");
 }
 

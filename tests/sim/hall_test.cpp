@@ -160,6 +160,32 @@ TEST_CASE("a part that fails takes down what hangs on it, unless another stands 
              "the hall has no 'ups-9'");
 }
 
+TEST_CASE("a node that is out stops its job until it is back, or a spare stands in") {
+  const auto hours_with = [](int spares) {
+    return at(run("{cluster: {nodes: 4}, facility: {outages: [{part: node-2, at: 1 h, duration: 2 h}]}, jobs: "
+                  "[{duration: 10 h}]}",
+                  {"failures={expected: false, restart: 0 s, detection: 0 s}",
+                   fmt::format("failures.spares={}", spares)}),
+              "duration_s") /
+           3600;
+  };
+  CHECK(hours_with(0) == near(13));
+  CHECK(hours_with(1) == near(11));
+}
+
+TEST_CASE("a pool's outages leave it on the main site, also when its stored scenario is run again") {
+  const Folder folder;
+  const std::string file = folder.write(
+      "site.yaml",
+      "{cluster: {nodes: 1}, facility: {cooling: {pue: 1.5}}, failures: {expected: false, restart: 0 s, spares: 0},"
+      " pools: [{name: other, cluster: {nodes: 2}, facility: {outages: [{part: node-1, at: 1 h, duration: 2 h}]}}],"
+      " jobs: [{pool: other, gpus: 16, duration: 10 h}]}");
+  const Outcome ran = shell(fmt::format("racktwin run --json {} --out {}", file, folder.path("out")));
+  CHECK(at(ran.json(), "duration_s") == near(13 * 3600));
+  CHECK(at(ran.json(), "pools.1.energy.pue") == near(1.5));
+  CHECK(shell("racktwin run --json " + folder.path("out/scenario.yaml")).out == ran.out);
+}
+
 TEST_CASE("a loop that loses a coolant unit throttles its racks") {
   CHECK(hours_without("N+1", {"coolant-unit-1-1"}) == near(10));
   CHECK(hours_without("N", {"coolant-unit-1-1"}) > 10.1);
