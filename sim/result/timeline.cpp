@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/arithmetic.hpp"
@@ -38,11 +39,44 @@ class Lanes {
   std::vector<Lane> lanes_;
 };
 
+Json parts_json(const OpenBlock& block) {
+  Json parts = Json::array();
+  for (const BlockPart& part : block.parts) {
+    parts.push_back({{"name", part.name},
+                     {"cat", core::name_of(part.activity)},
+                     {"collective", part.is_collective},
+                     {"ts", static_cast<double>(nanoseconds(part.start)) / 1e3},
+                     {"dur", static_cast<double>(nanoseconds(part.length)) / 1e3}});
+  }
+  return parts;
+}
+
+/// Stages mostly run the same layers, so each is listed once.
+class Layers {
+ public:
+  /// Their numbers, by program and block.
+  std::map<std::pair<int, int>, int> add(const StepOutcome& step) {
+    std::map<std::pair<int, int>, int> found;
+    for (const OpenBlock& block : step.blocks) {
+      const auto [known, is_new] = numbers_.try_emplace(core::to_text(parts_json(block), -1), core::count_of(numbers_));
+      if (is_new) text += (text.empty() ? "" : ",") + known->first;
+      found[{block.program, block.block}] = known->second;
+    }
+    return found;
+  }
+
+  std::string text;
+
+ private:
+  std::map<std::string, int> numbers_;
+};
+
 }  // namespace
 
 std::string perfetto_timeline(const Scenario& scenario, const std::vector<JobRecord>& records) {
   std::string events;
   const auto add = [&](const Json& event) { events += (events.empty() ? "" : ",") + core::to_text(event, -1); };
+  Layers layers;
   int first_process = 1;
   for (std::size_t job = 0; job < records.size(); ++job) {
     const auto& step = records[job].step;
@@ -53,6 +87,7 @@ std::string perfetto_timeline(const Scenario& scenario, const std::vector<JobRec
            {"pid", first_process + program},
            {"args", {{"name", scenario.jobs[job].name + ": " + step->programs[program]}}}});
     }
+    const auto layer_of = layers.add(*step);
     std::vector<Lanes> lanes(step->programs.size());
     auto spans = step->timeline;
     std::ranges::stable_sort(spans, {}, &Span::start);
@@ -74,11 +109,13 @@ std::string perfetto_timeline(const Scenario& scenario, const std::vector<JobRec
                  {"ts", static_cast<double>(nanoseconds(span.start)) / 1e3},
                  {"dur", static_cast<double>(nanoseconds(span.end) - nanoseconds(span.start)) / 1e3}};
       if (span.microbatch >= 0) event["args"] = {{"microbatch", span.microbatch}};
+      if (const auto layer = layer_of.find({span.program, span.block}); layer != layer_of.end())
+        event["args"]["layer"] = layer->second;
       add(event);
     }
     first_process += core::count_of(step->programs);
   }
-  return "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n" + events + "]}\n";
+  return "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n" + events + "],\"layers\":[\n" + layers.text + "]}\n";
 }
 
 }  // namespace racktwin::sim

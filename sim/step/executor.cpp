@@ -156,7 +156,8 @@ class Executor {
     const Operation& operation = operation_of(at);
     outcome_.timeline.push_back({ranks_[at.rank].program, operation.stream,
                                  operation.repeat > 1 ? fmt::format("{} x {}", name, operation.repeat) : name, activity,
-                                 operation.microbatch, start, engine_.now()});
+                                 operation.microbatch, start, engine_.now(),
+                                 operation.type == Operation::Type::block ? operation.work : -1});
   }
 
   void show_exchange(Guest at, Seconds start) {

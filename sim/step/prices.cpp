@@ -77,20 +77,15 @@ std::vector<Prices::PhaseTime> Prices::time_kernels(const workloads::Block& bloc
   return phases;
 }
 
-PricedBlock Prices::price(const workloads::Block& block, const std::vector<PhaseTime>& kernels,
-                          const workloads::Program& program) const {
-  PricedBlock priced;
-  priced.local[block.activity] = block.delay;
-  priced.local[Activity::host] += block.host_stall;
-
+std::vector<PricedExchange> Prices::price_exchanges(const workloads::Block& block,
+                                                    const std::vector<PhaseTime>& kernels,
+                                                    const workloads::Program& program) const {
   std::vector<PricedExchange> exchanges;
   std::vector<std::size_t> paired;
   Seconds spare;  // Kernels that no exchange on the fabric has for itself.
   for (std::size_t index = 0; index < kernels.size(); ++index) {
     const workloads::Phase& phase = block.phases[index];
     const Seconds cover = kernels[index].whole;
-    priced.kernels.tensor_bound += kernels[index].tensor_bound;
-    priced.kernels[block.activity] += cover;
     spare += cover;
     if (!phase.exchange) continue;
 
@@ -100,11 +95,28 @@ PricedBlock Prices::price(const workloads::Block& block, const std::vector<Phase
     if (plan.crosses_fabric()) spare -= cover;
     if (phase.exchange->dispatch.is_paired) paired.push_back(exchanges.size());
     exchanges.push_back({plan, setup_.graph.communicators[communicator].activity, overlap, cover});
-    priced.communicators.push_back(communicator);
+  }
+  for (const std::size_t each : paired) exchanges[each].cover = spare / core::count_of(paired);
+  return exchanges;
+}
+
+std::vector<PricedExchange> Prices::exchanges_of(const workloads::Block& block, int program) const {
+  return price_exchanges(block, time_kernels(block), setup_.graph.programs[program]);
+}
+
+PricedBlock Prices::price(const workloads::Block& block, const std::vector<PhaseTime>& kernels,
+                          const workloads::Program& program) const {
+  PricedBlock priced;
+  priced.local[block.activity] = block.delay;
+  priced.local[Activity::host] += block.host_stall;
+  for (std::size_t index = 0; index < kernels.size(); ++index) {
+    priced.kernels.tensor_bound += kernels[index].tensor_bound;
+    priced.kernels[block.activity] += kernels[index].whole;
+    if (const auto& exchange = block.phases[index].exchange)
+      priced.communicators.push_back(program.communicators[exchange->communicator]);
   }
 
-  for (const std::size_t each : paired) exchanges[each].cover = spare / core::count_of(paired);
-  for (const PricedExchange& exchange : exchanges) {
+  for (const PricedExchange& exchange : price_exchanges(block, kernels, program)) {
     if (exchange.plan.crosses_fabric()) {
       priced.remote.push_back(exchange);
     } else {

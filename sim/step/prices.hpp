@@ -39,6 +39,9 @@ class Prices {
   [[nodiscard]] std::vector<LinkLoad> link_loads(Seconds duration) const;
   [[nodiscard]] const std::unordered_map<int, PricedBlock>& blocks_of(int program) const { return blocks_[program]; }
 
+  /// In the order of the block's phases.
+  [[nodiscard]] std::vector<PricedExchange> exchanges_of(const workloads::Block& block, int program) const;
+
   /// For work that is not in the graph, and has the fabric to itself: one run of a block by a program.
   [[nodiscard]] TimeSplit time_alone(const workloads::Block& block, int program = 0) const;
   /// Adds the traffic of so many such runs by each group.
@@ -51,6 +54,9 @@ class Prices {
   };
 
   [[nodiscard]] std::vector<PhaseTime> time_kernels(const workloads::Block& block) const;
+  [[nodiscard]] std::vector<PricedExchange> price_exchanges(const workloads::Block& block,
+                                                            const std::vector<PhaseTime>& kernels,
+                                                            const workloads::Program& program) const;
   [[nodiscard]] PricedBlock price(const workloads::Block& block, const std::vector<PhaseTime>& kernels,
                                   const workloads::Program& program) const;
   void count(const Plan& plan, double times);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/step/block_parts.hpp"
 #include "sim/step/executor.hpp"
 
 namespace racktwin::sim {
@@ -33,6 +34,7 @@ StepOutcome simulate_step(const StepSetup& setup) {
   for (Seconds& part : step.split.by_activity) part = Seconds(std::max(0.0, std::round(part.value() * 1e9)) / 1e9);
   step.time = step.split.total();
   if (step.time > Seconds{}) step.links = prices.link_loads(step.time * setup.graph.steps);
+  if (setup.keep_timeline) step.blocks = open_blocks(setup, prices);
   for (const auto& program : setup.graph.programs) step.programs.push_back(program.name);
   for (const auto& communicator : setup.graph.communicators) step.communicators.push_back(communicator.name);
   return step;

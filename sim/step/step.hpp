@@ -37,6 +37,22 @@ struct Span {
   int microbatch = -1;
   Seconds start;
   Seconds end;
+  int block = -1;  // In the graph, if it is one.
+};
+
+/// A kernel or a collective of a block, on a GPU of the catalog's speed that has its links to itself.
+struct BlockPart {
+  std::string name;
+  workloads::Activity activity = workloads::Activity::compute;
+  Seconds start;
+  Seconds length;
+  bool is_collective = false;
+};
+
+struct OpenBlock {
+  int program = 0;
+  int block = 0;
+  std::vector<BlockPart> parts;
 };
 
 /// What one link carries, on average over a step.
@@ -53,7 +69,8 @@ struct StepOutcome {
   double busiest = 0;   // The largest share of the ranks that run kernels at one time,
   double quietest = 1;  // and the smallest.
   std::vector<LinkLoad> links;
-  std::vector<Span> timeline;  // Of each program's first rank.
+  std::vector<Span> timeline;     // Of each program's first rank.
+  std::vector<OpenBlock> blocks;  // That the timeline's spans name.
   std::vector<std::string> programs;
   std::vector<std::string> communicators;
   bool gpus_idle = false;           // The work is on the hosts' CPUs.
