@@ -44,8 +44,8 @@ EditorPanel::EditorPanel(Workspace& workspace) : workspace_(workspace), blank_(y
     try {
       if (design == nullptr) return;
       workspace_.set_text(design->id,
-                          key == "name" && !value.isEmpty()
-                              ? with_text_at(design->text, "name", value)
+                          key.section('.', -1) == "name" && !value.isEmpty()
+                              ? with_text_at(design->text, key.toStdString(), value)
                               : qt(set_in_yaml(design->text.toStdString(), key.toStdString(), value.toStdString())));
     } catch (const std::exception& error) {
       workspace_.complain(key + " was not changed: " + error.what());

@@ -1,17 +1,25 @@
 #include "gui/editor/settings_form.hpp"
 
 #include <QAbstractItemView>
+#include <QAction>
+#include <QFileDialog>
+#include <QFileInfo>
 #include <QGridLayout>
+#include <QPushButton>
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QSizePolicy>
 #include <QStringList>
+#include <QTimer>
 #include <QWheelEvent>
 #include <algorithm>
 
 #include "core/settings/catalog.hpp"
 #include "gui/data/scenarios/yaml_edit.hpp"
 #include "gui/data/wording.hpp"
+#include "gui/widgets/icons.hpp"
 #include "gui/widgets/pieces.hpp"
+#include "sim/scenario/sizing.hpp"
 
 namespace racktwin::gui {
 namespace {
@@ -49,31 +57,76 @@ QString field_text(const core::Node* node) {
 
 }  // namespace
 
-SettingsForm::SettingsForm() : jobs_(named_combo("edited job")) {
+SettingsForm::SettingsForm() {
   auto* page = new QWidget;
   page->setObjectName("panel");
   auto* grid = new QGridLayout(page);
   grid->setContentsMargins(12, 2, 10, 10);
   grid->setHorizontalSpacing(8);
   grid->setVerticalSpacing(4);
-  for (const FieldGroup& group : common_fields()) {
-    if (group.fields.empty()) continue;
-    const int top = grid->rowCount();
-    grid->addWidget(plain_label(group.title, Tone::plain, 1, true), top, 0, Qt::AlignBottom);
-    grid->setRowMinimumHeight(top, fontMetrics().height() + 6);
-    if (group.title == "Job") grid->addWidget(jobs_, top, 1);
-    for (int place = 0; const auto& [label, field] : group.fields) {
-      grid->addWidget(plain_label(label, Tone::muted), top + 1 + place / 2, 2 * (place % 2));
-      grid->addWidget(add_entry(field), top + 1 + place / 2, 2 * (place % 2) + 1);
-      ++place;
-    }
-  }
+  for (const FieldGroup& group : common_fields()) add_group(group, *grid);
   grid->setRowStretch(grid->rowCount(), 1);
   for (const int column : {1, 3}) grid->setColumnStretch(column, 1);
-  connect(jobs_, &QComboBox::currentIndexChanged, this, [this] { fill(); });
   setFrameShape(NoFrame);
   setWidgetResizable(true);
   setWidget(page);
+}
+
+void SettingsForm::add_group(const FieldGroup& group, QGridLayout& grid) {
+  const int top = grid.rowCount();
+  grid.addWidget(plain_label(group.title, Tone::plain, 1, true), top, 0, Qt::AlignBottom);
+  grid.setRowMinimumHeight(top, fontMetrics().height() + 6);
+  if (!group.list.isEmpty()) grid.addWidget(add_item_controls(group.list), top, 1, 1, 3);
+
+  for (int place = 0; const auto& [label, field] : group.fields) {
+    for (int column = 2 * (place % 2);
+         QWidget * widget : {static_cast<QWidget*>(plain_label(label, Tone::muted)), add_entry(field)}) {
+      grid.addWidget(widget, top + 1 + place / 2, column++);
+      if (!group.list.isEmpty()) lists_[group.list].widgets.push_back(widget);
+    }
+    ++place;
+  }
+}
+
+QWidget* SettingsForm::add_item_controls(const QString& list) {
+  static const std::map<QString, std::vector<std::pair<QString, QString>>> additions{
+      {"jobs", {{"Add training", "add training"}, {"Add serving", "add serving"}}},
+      {"pools", {{"Add a pool", "add pool"}}},
+      {"storage", {{"Add storage", "add storage"}}}};
+
+  QComboBox* items = named_combo("edited " + list);
+  connect(items, &QComboBox::currentIndexChanged, this, [this] { fill(); });
+  auto* remove = new QPushButton("Remove");
+  remove->setObjectName("remove from " + list);
+  connect(remove, &QPushButton::clicked, this, [this, list, items] { asked_to_remove(list, items->currentIndex()); });
+  lists_[list] = {items, {items, remove}};
+
+  auto* strip = new QWidget;
+  auto* row = new QHBoxLayout(strip);
+  row->setContentsMargins(0, 6, 0, 0);
+  row->addWidget(items);
+  row->addWidget(remove);
+  for (const auto& [text, action] : additions.at(list)) {
+    auto* add = new QPushButton(text);
+    connect(add, &QPushButton::clicked, this,
+            [this, name = action] { window()->findChild<QAction*>(name)->trigger(); });
+    row->addWidget(add);
+  }
+  row->addStretch();
+  strip->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  return strip;
+}
+
+void SettingsForm::show_last_of(const QString& list) {
+  const ItemSection& section = lists_.at(list);
+  section.items->setCurrentIndex(section.items->count() - 1);
+  QTimer::singleShot(0, this,
+                     [this, items = section.items] { verticalScrollBar()->setValue(items->parentWidget()->y()); });
+}
+
+void SettingsForm::browse(const Entry& entry) {
+  const QString file = QFileDialog::getOpenFileName(this, entry.field.key, QFileInfo(design_.origin).absolutePath());
+  if (!file.isEmpty()) edited(key_of(entry), file);
 }
 
 QWidget* SettingsForm::add_entry(const Field& field) {
@@ -86,6 +139,13 @@ QWidget* SettingsForm::add_entry(const Field& field) {
     entry.line = choices->lineEdit();
     connect(choices, &QComboBox::activated, this, [this, &entry] { commit(entry); });
   }
+  if (field.takes_file) {
+    QAction* action = entry.line->addAction(icon_of("open"), QLineEdit::TrailingPosition);
+    action->setObjectName("browse " + field.key);
+    action->setToolTip("Choose a file");
+    connect(action, &QAction::triggered, this, [this, &entry] { browse(entry); });
+    theme_changed().listen(action, [action] { action->setIcon(icon_of("open")); });
+  }
   entry.line->setObjectName(field.key);
   entry.widget->setAccessibleName(field.key);
   entry.widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -95,20 +155,29 @@ QWidget* SettingsForm::add_entry(const Field& field) {
 }
 
 QString SettingsForm::key_of(const Entry& entry) const {
-  return QString(entry.field.key).replace("jobs.0.", QString("jobs.%1.").arg(std::max(0, jobs_->currentIndex())));
+  const QString list = entry.field.key.section('.', 0, 0);
+  if (!lists_.contains(list)) return entry.field.key;
+  return QString("%1.%2.%3")
+      .arg(list)
+      .arg(std::max(0, lists_.at(list).items->currentIndex()))
+      .arg(entry.field.key.section('.', 2));
 }
 
 void SettingsForm::commit(Entry& entry) {
   const QString value = entry.line->text().trimmed();
   entry.line->setModified(false);
   if (value == entry.shown) return;
-  const QStringList sizes{"cluster.nodes", "cluster.gpus", "cluster.racks"};
-  for (const Entry& other : entries_) {
-    const bool is_replaced = &other != &entry && sizes.contains(entry.field.key) && sizes.contains(other.field.key);
-    if (is_replaced && !value.isEmpty() && !other.shown.isEmpty()) edited(other.field.key, "");
+  // One size replaces another.
+  const QString key = key_of(entry);
+  const QString section = key.section('.', 0, -2);
+  if (section.endsWith("cluster") && std::ranges::count(sim::size_keys, key.section('.', -1)) > 0 && !value.isEmpty()) {
+    for (const char* size : sim::size_keys) {
+      if (section + "." + size != key) edited(section + "." + size, "");
+    }
   }
+
   const bool keeps_overrides = entry.names_preset && !value.isEmpty() && !value.startsWith('{');
-  edited(key_of(entry) + (keeps_overrides ? ".preset" : ""), value);
+  edited(key + (keeps_overrides ? ".preset" : ""), value);
   fill();
 }
 
@@ -129,6 +198,24 @@ void SettingsForm::show_design(const Design& design) {
   fill();
 }
 
+void SettingsForm::list_items(const core::Node& whole) {
+  for (const auto& [list, section] : lists_) {
+    QStringList names;
+    if (const core::Node* listed = whole.find(list.toStdString());
+        listed != nullptr && listed->kind == core::Node::Kind::list) {
+      for (const core::Node& item : listed->children)
+        names.push_back(QString("%1  %2").arg(names.size()).arg(qt(item.text_of("name"))));
+    }
+
+    // An item that is renamed stays chosen.
+    const int chosen = std::min(section.items->currentIndex(), static_cast<int>(names.size()) - 1);
+    const QSignalBlocker quiet(section.items);
+    set_choices(section.items, names);
+    section.items->setCurrentIndex(std::max(0, chosen));
+    for (QWidget* widget : section.widgets) widget->setVisible(!names.isEmpty());
+  }
+}
+
 void SettingsForm::fill() {
   core::Node own;
   core::Node whole;
@@ -140,13 +227,7 @@ void SettingsForm::fill() {
     // The check reports it. Text that is not YAML has no fields to change.
     if (own.kind == core::Node::Kind::null) widget()->setEnabled(false);
   }
-  QStringList jobs;
-  if (const core::Node* listed = whole.find("jobs"); listed != nullptr && listed->kind == core::Node::Kind::list) {
-    for (const core::Node& job : listed->children)
-      jobs.push_back(QString("%1  %2").arg(jobs.size()).arg(qt(job.text_of("name"))));
-  }
-  set_choices(jobs_, jobs);
-  jobs_->setVisible(jobs.size() > 1);
+  list_items(whole);
   for (Entry& entry : entries_) {
     const QString& key = entry.field.key;
     const core::Node* kind = node_at(whole, key_of({{.key = "jobs.0.kind"}}).toStdString());
@@ -154,7 +235,7 @@ void SettingsForm::fill() {
     const bool is_of_training =
         key.contains(QRegularExpression("\\.(tokens|recompute|context|virtual_stages|zero|batch\\..*|every)$"));
     const bool suits = key.contains(".requests.") ? serves : !serves || !is_of_training;
-    entry.widget->setEnabled(!key.startsWith("jobs.") || (!jobs.isEmpty() && suits));
+    entry.widget->setEnabled(!key.startsWith("jobs.") || suits);
     fill(entry, own, whole);
   }
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <QComboBox>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QScrollArea>
 #include <QString>
 #include <QWidget>
 #include <deque>
+#include <map>
+#include <vector>
 
 #include "gui/data/designs/design.hpp"
 #include "gui/data/scenarios/fields.hpp"
@@ -22,7 +25,11 @@ class SettingsForm : public QScrollArea {
   /// A field that is being typed in counts as it stands.
   void commit_typing();
 
+  /// Turns to a list's last item.
+  void show_last_of(const QString& list);
+
   Signal<const QString&, const QString&> edited;  // A key, and its new value.
+  Signal<const QString&, int> asked_to_remove;    // An item of a list.
 
  private:
   struct Entry {
@@ -33,14 +40,24 @@ class SettingsForm : public QScrollArea {
     bool names_preset = false;  // The value is a map, and the field stands for its `preset`.
   };
 
+  /// The fields of one item of a list.
+  struct ItemSection {
+    QComboBox* items = nullptr;
+    std::vector<QWidget*> widgets;  // That hide while the list is empty.
+  };
+
+  void add_group(const FieldGroup& group, QGridLayout& grid);
+  QWidget* add_item_controls(const QString& list);
   QWidget* add_entry(const Field& field);
+  void browse(const Entry& entry);
+  void list_items(const core::Node& whole);
   [[nodiscard]] QString key_of(const Entry& entry) const;
   void commit(Entry& entry);
   void fill();
   void fill(Entry& entry, const core::Node& own, const core::Node& whole) const;
 
   std::deque<Entry> entries_;
-  QComboBox* jobs_;
+  std::map<QString, ItemSection> lists_;
   Design design_;
 };
 

@@ -1,5 +1,6 @@
 #include "gui/views/fabric_map.hpp"
 
+#include <QContextMenuEvent>
 #include <QFontMetricsF>
 #include <algorithm>
 #include <bit>
@@ -17,10 +18,11 @@ namespace racktwin::gui {
 
 FabricMap::FabricMap() : Canvas("fabric map") { setMinimumSize(420, 22 * fontMetrics().height()); }
 
-void FabricMap::set_fabric(std::shared_ptr<const FabricLoads> fabric, int period, double full_heat) {
+void FabricMap::set_fabric(std::shared_ptr<const FabricLoads> fabric, std::shared_ptr<const FabricLoads::Period> period,
+                           double full_heat) {
   const bool keeps_zoom = fabric_ && fabric_->wiring.nodes() == fabric->wiring.nodes();
   fabric_ = std::move(fabric);
-  period_ = period;
+  period_ = std::move(period);
   full_heat_ = full_heat;
   picked_ = -1;
   look_at(keeps_zoom ? nodes_ : NodeRange{0, fabric_->wiring.nodes()});
@@ -165,6 +167,14 @@ void FabricMap::mouseMoveEvent(QMouseEvent* event) {
 void FabricMap::mouseDoubleClickEvent(QMouseEvent* event) {
   const int box = box_at(event->position());
   look_at(box >= 0 ? nodes_under(fabric_->wiring, scene_.boxes[box].devices) : NodeRange{0, fabric_->wiring.nodes()});
+}
+
+/// Of a box or a line that stands for many, the first.
+void FabricMap::contextMenuEvent(QContextMenuEvent* event) {
+  if (const int box = box_at(event->pos()); box >= 0)
+    return asked_about_device(scene_.boxes[box].devices.front(), event->globalPos());
+  if (const int bundle = bundle_at(event->pos()); bundle >= 0 && scene_.bundles[bundle].first_live >= 0)
+    asked_about_cable(scene_.bundles[bundle].first_live, event->globalPos());
 }
 
 void FabricMap::leaveEvent(QEvent* /*event*/) {

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "gui/data/fabric/fabric_scene.hpp"
+#include "gui/data/signal.hpp"
 #include "gui/widgets/drawing.hpp"
 
 namespace racktwin::gui {
@@ -28,7 +29,8 @@ class FabricMap : public Canvas {
   FabricMap();
 
   /// `full_heat` is the utilization that takes the last colour.
-  void set_fabric(std::shared_ptr<const FabricLoads> fabric, int period, double full_heat);
+  void set_fabric(std::shared_ptr<const FabricLoads> fabric, std::shared_ptr<const FabricLoads::Period> period,
+                  double full_heat);
   void look_at(NodeRange nodes);
   /// Zooms to a load's link, and picks it out.
   void show_load(int load);
@@ -38,6 +40,9 @@ class FabricMap : public Canvas {
   [[nodiscard]] QRectF place_of(const FabricScene::Box& box) const;
   [[nodiscard]] QString tip_at(QPointF at) const override;
 
+  Signal<int, QPoint> asked_about_device;
+  Signal<int, QPoint> asked_about_cable;
+
  protected:
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
@@ -46,10 +51,11 @@ class FabricMap : public Canvas {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
   void leaveEvent(QEvent* event) override;
 
  private:
-  [[nodiscard]] const FabricLoads::Period& period() const { return fabric_->periods[period_]; }
+  [[nodiscard]] const FabricLoads::Period& period() const { return *period_; }
   [[nodiscard]] QRectF strip_area() const;
   /// Each runs upwards.
   [[nodiscard]] std::vector<QLineF> lines_of(const FabricScene::Bundle& bundle) const;
@@ -65,7 +71,7 @@ class FabricMap : public Canvas {
   void draw_strip(QPainter& painter) const;
 
   std::shared_ptr<const FabricLoads> fabric_;
-  int period_ = 0;
+  std::shared_ptr<const FabricLoads::Period> period_;
   double full_heat_ = 1;
   NodeRange nodes_;
   FabricScene scene_;

@@ -62,17 +62,20 @@ void FabricMap::draw_rows(QPainter& painter) const {
     const QRectF box(0, place_of({row}).top(), tree_.left() - 6, line_);
     const QString kind = wiring.rows[row].kind;
     const int group = scene_.group[row];
+    const int shown = scene_.shown[row] - (row == 0 ? scene_.other_hosts : 0);
     const bool is_racks = row == 0 && group > 1 && wiring.rack_nodes > 1;
     painter.setFont(font_of(1, true));
     draw_text(painter, box,
-              kind == "leaf" && scene_.shown[row] != 1 ? qt(core::grouped(scene_.shown[row])) + " leaves"
-                                                       : counted(scene_.shown[row], qPrintable(kind)),
+              kind == "leaf" && shown != 1 ? qt(core::grouped(shown)) + " leaves" : counted(shown, qPrintable(kind)),
               theme().text);
     painter.setFont(font_of(0.86));
     if (group > 1)
       draw_text(painter, box.translated(0, line_),
                 (is_racks ? counted(group / wiring.rack_nodes, "rack") : QString::number(group)) + " per box",
                 theme().muted);
+    if (row == 0 && scene_.other_hosts > 0)
+      draw_text(painter, {tree_.left(), tree_.bottom() + 2, tree_.width() - 2, line_},
+                counted(scene_.other_hosts, "other host") + ", dashed", theme().muted, Qt::AlignRight);
     if (row == 0 && scene_.has_ports) draw_text(painter, box.translated(0, -1.3 * line_), "NIC ports", theme().muted);
   }
 }
@@ -119,8 +122,10 @@ void FabricMap::draw_bundles(QPainter& painter) const {
 void FabricMap::draw_box(QPainter& painter, int number) const {
   const FabricScene::Box& box = scene_.boxes[number];
   const QRectF place = place_of(box);
-  painter.setPen(number == hovered_ ? theme().accent : theme().border);
-  painter.setBrush(theme().raised);
+  const bool is_other_host = fabric_->wiring.devices[box.devices.front()].is_other_host;
+  const QColor outline = is_other_host ? theme().muted : theme().border;
+  painter.setPen(QPen(number == hovered_ ? theme().accent : outline, 1, is_other_host ? Qt::DashLine : Qt::SolidLine));
+  painter.setBrush(is_other_host ? theme().surface : theme().raised);
   painter.drawRoundedRect(place, 3, 3);
   if (box.load >= 0)
     painter.fillRect(QRectF(place.left() + 1, box.row == 0 ? place.top() : place.bottom() - 3, place.width() - 2, 3),
@@ -143,7 +148,7 @@ void FabricMap::draw_box(QPainter& painter, int number) const {
                      : from;
   }
   if (box.nic >= 0) label = QString::number(box.nic);
-  painter.setPen(theme().text);
+  painter.setPen(is_other_host ? theme().muted : theme().text);
   painter.drawText(place.translated(0, box.row == 0 ? 1 : -1), Qt::AlignCenter, label);
 }
 
@@ -162,7 +167,9 @@ void FabricMap::draw_strip(QPainter& painter) const {
                        colour_of(std::exchange(hottest, -1)));
   }
   painter.setFont(font_of(0.86));
-  draw_text(painter, {0, strip.top(), strip.left() - 6, strip.height()}, "All nodes", theme().muted);
+  draw_text(painter, {0, strip.top(), strip.left() - 6, strip.height()},
+            wiring.devices[wiring.rows.front().devices.back()].is_other_host ? "All hosts" : "All nodes",
+            theme().muted);
   const auto& starts = fabric_->pod_starts;
   double free_from = 0;
   for (int pod = 0; pod < core::count_of(starts) && starts.size() > 1 && starts.size() <= 128; ++pod) {

@@ -2,7 +2,6 @@
 
 #include <QHash>
 #include <QItemSelectionModel>
-#include <QMenu>
 #include <QModelIndex>
 #include <QStringList>
 #include <algorithm>
@@ -13,8 +12,8 @@
 
 #include "core/arithmetic.hpp"
 #include "core/spoken.hpp"
-#include "gui/data/designs/failed_copy.hpp"
 #include "gui/data/wording.hpp"
+#include "gui/views/failure_menu.hpp"
 #include "gui/widgets/axis.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "plan/batch/figures.hpp"
@@ -23,6 +22,7 @@ namespace racktwin::gui {
 namespace {
 
 constexpr int listed_of_a_tier = 100;
+constexpr const char* at_the_scrubber = "at the scrubber";
 
 /// The hottest of each tier come first, since thousands of alike links would otherwise hide the other tiers.
 std::vector<int> loads_to_list(const FabricLoads& fabric, const FabricLoads::Period& period) {
@@ -46,8 +46,6 @@ QString fabric_sentences(const Result& result, const Pool& pool, const Wiring& w
                             counted(core::count_of(wiring.cables), "cable"),
                             dead > 0 ? QString(" (%1 dead)").arg(dead) : "",
                             spoken("bytes_per_s", result.figure(keys + "bisection_bytes_per_s")))};
-  if (const double nodes = result.figure(pool.keys + "cluster.nodes"); nodes < wiring.nodes())
-    said << "The cluster is the first " + exact(nodes) + " of its hosts.";
   said << (is_loaded ? "Loads are means over a step." : "No job with a model sends anything over it.");
   if (pool.scenario->nearest("cluster.node.interconnect.kind").text == "torus")
     said << "This is the hosts' network; traffic inside a slice stays on the torus, which is not drawn.";
@@ -58,6 +56,7 @@ QString fabric_sentences(const Result& result, const Pool& pool, const Wiring& w
 
 FabricView::FabricView(Workspace& workspace)
     : PartView(workspace, "fabric", read_fabrics),
+      scrubber_(new Scrubber(workspace, "fabric")),
       pools_(named_combo("pool")),
       periods_(named_combo("jobs running")),
       scale_(named_combo("colour scale", {"to 100%", "to the hottest link"})),
@@ -75,10 +74,14 @@ FabricView::FabricView(Workspace& workspace)
   table_->setContextMenuPolicy(Qt::CustomContextMenu);
   connect(table_, &QWidget::customContextMenuRequested, this, [this](QPoint at) {
     if (const QModelIndex row = table_->indexAt(at); row.isValid())
-      offer_to_cut(fabric_->links[period_->loads[listed_[row.row()]].link], table_->viewport()->mapToGlobal(at));
+      offer_to_cut(fabric_->links[period_->loads[listed_[row.row()]].link].cables.front(),
+                   table_->viewport()->mapToGlobal(at));
   });
+  map_->asked_about_cable.listen(this, [this](int cable, QPoint at) { offer_to_cut(cable, at); });
+  map_->asked_about_device.listen(this, [this](int device, QPoint at) { offer_to_fail(device, at); });
+  workspace.moved.listen(this, [this] { follow_moment(); });
   table_->setFixedHeight(12 * fontMetrics().height());
-  body()->addWidget(card_of({map_}), 1);
+  body()->addWidget(card_of({map_, scrubber_}), 1);
   body()->addWidget(table_card_);
 }
 
@@ -96,18 +99,49 @@ QString FabricView::present() {
   for (const Pool& pool : pools) names.push_back(pool.name);
   offer_choices(pools_, names);
   fabric_ = {part(), &part()->at(pools_->currentIndex())};
-  names.clear();
-  for (const auto& period : fabric_->periods) names.push_back(period.name);
-  offer_choices(periods_, names);
-  period_ = &fabric_->periods[periods_->currentIndex()];
+  choose_period();
+
   const double hottest = period_->hottest();
   const double step = hottest > 0 ? plan::round_step(hottest / 10) : 1;
-  map_->set_fabric(fabric_, periods_->currentIndex(),
-                   scale_->currentIndex() == 1 && hottest > 0 ? std::ceil(hottest / step) * step : 1);
+  map_->set_fabric(fabric_, period_, scale_->currentIndex() == 1 && hottest > 0 ? std::ceil(hottest / step) * step : 1);
   set_control_visible(scale_, hottest > 0);
   list_links();
   if (fabric_->wiring.cables.empty()) return "This pool's nodes are joined by no switches.";
-  return fabric_sentences(result, pools[pools_->currentIndex()], fabric_->wiring, hottest > 0);
+  return fabric_sentences(result, pools[pools_->currentIndex()], fabric_->wiring, !fabric_->jobs.isEmpty());
+}
+
+/// The hottest, until the user picks another or a moment.
+void FabricView::choose_period() {
+  const double time_s = seconds_into(workspace(), design());
+  const bool has_several_jobs = design().result->at("jobs").size() > 1 && !fabric_->jobs.isEmpty();
+  running_ = fabric_->jobs_at(time_s);
+  scrubber_->setVisible(has_several_jobs);
+  scrubber_->set_clock(counted(std::ssize(running_), "job") + " sending at " + spoken_time(time_s));
+
+  QStringList names;
+  for (const auto& period : fabric_->periods) names.push_back(period.name);
+  if (has_several_jobs) names.push_back(at_the_scrubber);
+  offer_choices(periods_, names);
+  if (std::exchange(has_moved_, false) && has_several_jobs) {
+    const QSignalBlocker quiet(periods_);
+    periods_->setCurrentIndex(periods_->count() - 1);
+  }
+
+  const int chosen = periods_->currentIndex();
+  period_ = chosen < core::count_of(fabric_->periods)
+                ? std::shared_ptr<const FabricLoads::Period>(fabric_, &fabric_->periods[chosen])
+                : std::make_shared<const FabricLoads::Period>(fabric_->period_of(running_));
+}
+
+void FabricView::follow_moment() {
+  const bool follows_already =
+      isVisible() && has_content() && periods_->currentIndex() == core::count_of(fabric_->periods);
+  const double time_s = follows_already ? seconds_into(workspace(), design()) : 0;
+  if (follows_already && fabric_->jobs_at(time_s) == running_)
+    return scrubber_->set_clock(counted(std::ssize(running_), "job") + " sending at " + spoken_time(time_s));
+
+  has_moved_ = true;
+  present_again();
 }
 
 void FabricView::list_links() {
@@ -136,24 +170,19 @@ void FabricView::list_links() {
   table_card_->setVisible(!listed_.empty());
 }
 
-void FabricView::offer_to_cut(const FabricLoads::Link& link, QPoint at) {
-  if (pools_->currentIndex() > 0 || link.cables.empty()) return;
+void FabricView::offer_to_cut(int cable, QPoint at) {
   const Wiring& wiring = fabric_->wiring;
-  const Wiring::Cable& cable = wiring.cables[link.cables.front()];
-  const QString one = wiring.devices[cable.lower].name;
-  const QString other = wiring.devices[cable.upper].name;
-  core::Node ends{.kind = core::Node::Kind::list};
-  ends.children = {core::Node::scalar(one.toStdString()), core::Node::scalar(other.toStdString())};
-  core::Node fault = core::parse_value("{cables: 1}", {});
-  fault.put("link", ends);
+  const FailedPart part =
+      dead_cable(wiring.devices[wiring.cables[cable].lower].name, wiring.devices[wiring.cables[cable].upper].name);
+  offer_failures({part}, workspace(), design(), pools_->currentIndex(), this, at);
+}
 
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
-  const QString part = "a cable from " + one + " to " + other;
-  menu->addAction("Fail " + QString(part).replace("&", "&&") + ", in a copy", this, [this, part, fault] {
-    workspace().attempt([&] { add_failed_copy(workspace(), design(), part, "fabric.faults", fault); });
-  });
-  menu->popup(at);
+void FabricView::offer_to_fail(int device, QPoint at) {
+  const Wiring::Device& own = fabric_->wiring.devices[device];
+  if (own.is_other_host) return;
+  const FailedPart part =
+      own.row > 0 ? dead_switch(own.name) : outage_of(own.name, design(), seconds_into(workspace(), design()));
+  offer_failures({part}, workspace(), design(), pools_->currentIndex(), this, at);
 }
 
 std::string FabricView::csv() const {

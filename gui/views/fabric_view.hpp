@@ -11,6 +11,7 @@
 #include "gui/data/models/text_table.hpp"
 #include "gui/views/fabric_map.hpp"
 #include "gui/views/result_parts.hpp"
+#include "gui/views/scrubber.hpp"
 #include "gui/widgets/table_view.hpp"
 
 namespace racktwin::gui {
@@ -29,10 +30,16 @@ class FabricView : public PartView<std::vector<FabricLoads>> {
 
  private:
   void list_links();
-  void offer_to_cut(const FabricLoads::Link& link, QPoint at);
+  void choose_period();
+  void follow_moment();
+  void offer_to_cut(int cable, QPoint at);
+  void offer_to_fail(int device, QPoint at);
 
   std::shared_ptr<const FabricLoads> fabric_;  // Of the pool that is shown.
-  const FabricLoads::Period* period_ = nullptr;
+  std::shared_ptr<const FabricLoads::Period> period_;
+  std::vector<int> running_;  // At the scrubber.
+  bool has_moved_ = false;    // The moment, since the period was chosen.
+  Scrubber* scrubber_;
   QComboBox* pools_;
   QComboBox* periods_;
   QComboBox* scale_;

@@ -13,6 +13,7 @@
 #include "core/arithmetic.hpp"
 #include "core/calendar.hpp"
 #include "gui/data/wording.hpp"
+#include "gui/views/scrubber.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -63,9 +64,12 @@ FacilityView::FacilityView(Workspace& workspace)
     const bool is_last = name == "price plot";
     plots_.push_back(new LinePlot(name, {.has_x_labels = is_last, .left_margin = 4 * fontMetrics().height()}));
     if (plots_.size() > 1) plots_.back()->link_to(*plots_.front());
+    plots_.back()->clicked_at.listen(
+        this, [this, &workspace](double time) { workspace.move_to((time - run_.low) / run_.span()); });
     static_cast<QBoxLayout*>(card->layout())->addWidget(plots_.back(), is_last ? 13 : 10);
   }
   body()->addWidget(card, 1);
+  workspace.moved.listen(this, [this] { mark_moment(); });
 }
 
 void FacilityView::refresh(bool is_restyled) {
@@ -91,10 +95,24 @@ void FacilityView::refresh(bool is_restyled) {
   }
   if (std::exchange(sites_, sites) != sites) present();
   if (sites.empty()) return show_message("The facility's series cannot be read", faults.join('\n'), {"run"});
+  mark_moment();
   show_page(peak_sentence(sites.front().design),
             faults.isEmpty() ? "Scroll to zoom and drag to pan; the five charts move together."
                              : "Left out: " + faults.join('\n'),
             designs);
+}
+
+/// Of the selected design's run, if it is among those shown.
+void FacilityView::mark_moment() {
+  if (sites_.empty()) return;
+  const Design* selected = workspace().selected();
+  const auto own = std::ranges::find_if(
+      sites_, [&](const Site& site) { return selected != nullptr && site.design.id == selected->id; });
+  const Site& site = own != sites_.end() ? *own : sites_.front();
+
+  const double start = is_calendar_ && !site.series->times.empty() ? site.series->times.front() : 0;
+  run_ = {start, start + std::max(1e-3, site.design.result->figure("duration_s"))};
+  if (workspace().moment()) plots_.front()->set_marker(start + seconds_into(workspace(), site.design));
 }
 
 void FacilityView::present() {
@@ -117,9 +135,9 @@ void FacilityView::present() {
   }
   legend_->set_entries(legend);
   // Runs in different seasons or years would be slivers on a calendar.
-  const bool is_calendar = dates.span() >= 10 && dates.span() < 1.5 * lengths.high;
-  const Axis time = is_calendar ? Axis{"Time", "", dates, Axis::Kind::calendar}
-                                : Axis{"Time since the start of each run", "time_s", lengths};
+  is_calendar_ = dates.span() >= 10 && dates.span() < 1.5 * lengths.high;
+  const Axis time = is_calendar_ ? Axis{"Time", "", dates, Axis::Kind::calendar}
+                                 : Axis{"Time since the start of each run", "time_s", lengths};
   const std::array<std::pair<QString, QString>, 5> figures{
       {{power_->currentText(), power_->currentData().toString()},
        {"PUE", "pue"},
@@ -133,7 +151,7 @@ void FacilityView::present() {
       const auto& series = sites_[site].series;
       if (!series->times.empty())
         lines.push_back({names[site], legend[site].colour, series->times, series->columns.at(column), series,
-                         is_calendar ? 0 : series->times.front()});
+                         is_calendar_ ? 0 : series->times.front()});
     }
     Range range = LinePlot::range_of(lines);
     const double floor = column == "pue" ? 1 : 0;

@@ -33,9 +33,12 @@ class FacilityView : public View {
   };
 
   void present();
+  void mark_moment();
 
   ResultParts<std::vector<FacilitySeries>> parts_;
   std::vector<Site> sites_;
+  bool is_calendar_ = false;
+  Range run_{0, 1};  // That the marker moves in, on the time axis.
   QComboBox* power_;
   QComboBox* temperature_;
   Legend* legend_ = new Legend;

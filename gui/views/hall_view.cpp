@@ -1,13 +1,14 @@
 #include "gui/views/hall_view.hpp"
 
+#include <fmt/core.h>
+
 #include <QHBoxLayout>
-#include <QMenu>
-#include <QPushButton>
+#include <QRegularExpression>
 
 #include "core/arithmetic.hpp"
 #include "core/spoken.hpp"
 #include "gui/data/columns.hpp"
-#include "gui/data/designs/failed_copy.hpp"
+#include "gui/views/failure_menu.hpp"
 #include "gui/widgets/axis.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/widgets/theme.hpp"
@@ -15,11 +16,16 @@
 namespace racktwin::gui {
 namespace {
 
-constexpr int moments_of_a_run = 1000;
-constexpr int frame_ms = 33;
+constexpr int table_pause_ms = 200;
 constexpr std::size_t most_parts_listed = 60;
 constexpr Range shown_degrees{20, 90};
 enum HallColouring { shows_power, shows_temperature, shows_job, shows_fault };
+
+/// Rows wind back and forth, so the ends of a run of racks do not say how many it has.
+std::string racks_between(const std::vector<topology::Rack>& racks, const power::ChainPart& part) {
+  if (part.end_rack == part.first_rack + 1) return racks[part.first_rack].name;
+  return fmt::format("{}, from {}", core::grouped(part.end_rack - part.first_rack), racks[part.first_rack].name);
+}
 
 }  // namespace
 
@@ -27,7 +33,7 @@ HallView::HallView(Workspace& workspace)
     : PartView(workspace, "hall", read_hall),
       pools_(named_combo("hall pool")),
       colouring_(named_combo("hall colour", {"power", "temperature", "job", "fault"})),
-      clock_(plain_label()),
+      scrubber_(new Scrubber(workspace, "hall")),
       rack_title_(plain_label("", Tone::plain, 1, true)) {
   search_->setObjectName("find host");
   search_->setPlaceholderText("Find a host");
@@ -43,21 +49,23 @@ HallView::HallView(Workspace& workspace)
     rack_ = rack;
     show_elevation();
   });
-  floor_->asked_for_menu.listen(
-      this, [this](int rack, QPoint at) { offer_failure(qt(pool().floor->racks[rack].name), false, at); });
-  elevation_->asked_for_menu.listen(this, [this](int index, QPoint at) {
-    const topology::Device& device = pool().floor->equipment.devices[index];
-    const bool is_switch = device.kind == topology::DeviceKind::network_switch && device.network == 0;
-    offer_failure(qt(is_switch ? device.name : pool().floor->racks[device.rack].name), is_switch, at);
+  floor_->asked_for_menu.listen(this, [this](int rack, QPoint at) {
+    offer({outage_of(qt(pool().floor->racks[rack].name), design(), time_s())}, at);
   });
+  elevation_->asked_for_menu.listen(this, [this](int device, QPoint at) { offer(failures_of(device), at); });
+  workspace.moved.listen(this, [this] { follow_moment(); });
+  chain_pause_.setSingleShot(true);
+  connect(&chain_pause_, &QTimer::timeout, this, [this] { show_chain(); });
+
   TableView& chain = chain_->table();
   chain.setContextMenuPolicy(Qt::CustomContextMenu);
   connect(&chain, &QWidget::customContextMenuRequested, this, [this, &chain](QPoint at) {
     if (const QModelIndex row = chain.indexAt(at); row.isValid())
-      offer_failure(row.siblingAtColumn(0).data().toString(), false, chain.viewport()->mapToGlobal(at));
+      offer({outage_of(row.siblingAtColumn(0).data().toString(), design(), time_s())},
+            chain.viewport()->mapToGlobal(at));
   });
 
-  QFrame* plan = card_of({floor_, legend_, make_scrubber()});
+  QFrame* plan = card_of({floor_, legend_, scrubber_});
   QFrame* rack = card_of({rack_title_, elevation_});
   legend_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   chain_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
@@ -72,37 +80,11 @@ HallView::HallView(Workspace& workspace)
   body()->addLayout(grid, 1);
 }
 
-QWidget* HallView::make_scrubber() {
-  auto* play = new QPushButton("Play");
-  play->setCheckable(true);
-  scrubber_->setObjectName("scrubber");
-  scrubber_->setRange(0, moments_of_a_run - 1);
-  scrubber_->setValue(moments_of_a_run / 2);
-  clock_->setObjectName("hall clock");
-  clock_->setFixedWidth(13 * fontMetrics().height());
-  connect(play, &QPushButton::toggled, this, [this](bool plays) { plays ? player_.start(frame_ms) : player_.stop(); });
-  connect(&player_, &QTimer::timeout, this, [this, play] {
-    if (!isVisible() || !has_content()) return play->setChecked(false);
-    scrubber_->setValue((scrubber_->value() + 2) % moments_of_a_run);
-  });
-
-  // The table is slower to fill than the floor, and follows a few times a second.
-  chain_pause_.setSingleShot(true);
-  connect(&chain_pause_, &QTimer::timeout, this, [this] { show_chain(); });
-  connect(scrubber_, &QSlider::valueChanged, this, [this] {
-    if (!part()) return;
-    show_moment();
-    if (!chain_pause_.isActive()) chain_pause_.start(6 * frame_ms);
-  });
-
-  auto* strip = new QWidget;
-  strip->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-  auto* row = new QHBoxLayout(strip);
-  row->setContentsMargins(0, 0, 0, 0);
-  row->addWidget(play);
-  row->addWidget(scrubber_, 1);
-  row->addWidget(clock_);
-  return strip;
+/// The table is slower to fill than the floor, and follows a few times a second.
+void HallView::follow_moment() {
+  if (!isVisible() || !has_content()) return present_again();
+  show_moment();
+  if (!chain_pause_.isActive()) chain_pause_.start(table_pause_ms);
 }
 
 QString HallView::present() {
@@ -115,18 +97,14 @@ QString HallView::present() {
   show_legend();
   return counted(std::ssize(pool().idle), "rack") +
          QString(" on %1 m². ").arg(qt(core::grouped(std::llround(pool().floor->area.value())))) +
-         "Right-click a rack, a switch or a feed to fail it in a copy.";
-}
-
-double HallView::time_s() const {
-  return design().result->figure("duration_s") * scrubber_->value() / moments_of_a_run;
+         "Right-click a rack, a node, a switch or a feed to fail it in a copy.";
 }
 
 void HallView::show_moment() {
   moment_ = moment_of(*part(), std::max(0, pools_->currentIndex()), time_s());
   Watts all;
   for (const HallMoment::Rack& rack : moment_.racks) all += rack.power;
-  clock_->setText(qt(core::spoken(all)) + " at " + spoken_time(time_s()));
+  scrubber_->set_clock(qt(core::spoken(all)) + " at " + spoken_time(time_s()));
   show_floor();
   show_elevation();
 }
@@ -206,9 +184,8 @@ void HallView::show_chain() {
     Watts now;
     for (int rack = part.first_rack; rack < part.end_rack; ++rack) now += moment_.racks[rack].power;
     const bool is_reserve = part.end_rack <= part.first_rack;
-    rows.push_back(
-        {part.name, is_reserve ? "in reserve" : racks[part.first_rack].name + " to " + racks[part.end_rack - 1].name,
-         core::spoken(part.capacity), core::percent(part.design / part.capacity), is_reserve ? "" : core::spoken(now)});
+    rows.push_back({part.name, is_reserve ? "in reserve" : racks_between(racks, part), core::spoken(part.capacity),
+                    core::percent(part.design / part.capacity), is_reserve ? "" : core::spoken(now)});
   }
   chain_->show_rows(rows);
 }
@@ -243,25 +220,19 @@ void HallView::find_device() {
   show_chain();
 }
 
-void HallView::offer_failure(const QString& name, bool is_switch, QPoint at) {
-  if (pools_->currentIndex() > 0) return;
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
-  const QString words = QString(name).replace("&", "&&") + (is_switch ? "" : " for a tenth of the run");
-  menu->addAction("Fail " + words + ", in a copy", this, [this, name, is_switch] {
-    workspace().attempt([&] {
-      core::Node fault =
-          core::parse_value(is_switch ? "{capacity: 0}"
-                                      : QString("{at: %1 s, duration: %2 s}")
-                                            .arg(std::round(time_s()), 0, 'f', 0)
-                                            .arg(std::ceil(design().result->figure("duration_s") / 10), 0, 'f', 0)
-                                            .toStdString(),
-                            {});
-      fault.put(is_switch ? "switch" : "part", core::Node::scalar(name.toStdString()));
-      add_failed_copy(workspace(), design(), name, is_switch ? "fabric.faults" : "facility.outages", fault);
-    });
-  });
-  menu->popup(at);
+std::vector<FailedPart> HallView::failures_of(int device) const {
+  const topology::Device& own = pool().floor->equipment.devices[device];
+  std::vector<FailedPart> parts;
+  if (device < pool().nodes) parts.push_back(outage_of(qt(own.name), design(), time_s()));
+  // The copies of a split fabric's switch are one switch of its wiring.
+  if (own.kind == topology::DeviceKind::network_switch && own.network == 0)
+    parts.push_back(dead_switch(qt(own.name).remove(QRegularExpression("-plane-\\d+$"))));
+  parts.push_back(outage_of(qt(pool().floor->racks[own.rack].name), design(), time_s()));
+  return parts;
+}
+
+void HallView::offer(const std::vector<FailedPart>& parts, QPoint at) {
+  offer_failures(parts, workspace(), design(), pools_->currentIndex(), this, at);
 }
 
 std::string HallView::csv() const {

@@ -9,13 +9,27 @@
 #include "plan/report/purchase_page.hpp"
 
 namespace racktwin::gui {
+namespace {
+
+std::vector<std::shared_ptr<const Sweep>> purchases_in(const Studies& studies) {
+  auto found = studies.sweeps();
+  std::erase_if(found, [](const auto& sweep) { return !sweep->purchase; });
+  return found;
+}
+
+}  // namespace
 
 MoneyView::MoneyView(Workspace& workspace, Studies& studies)
     : View(workspace, "money"), studies_(studies), subject_(named_combo("money of")) {
   add_control("Of", subject_);
-  connect(subject_, &QComboBox::currentIndexChanged, this, [this] { request_refresh(); });
+  connect(subject_, &QComboBox::currentIndexChanged, this, [this](int chosen) {
+    const auto purchases = purchases_in(studies_);
+    wants_design_ = chosen >= std::ssize(purchases);
+    if (!wants_design_) studies_.choose(purchases[chosen]);
+    request_refresh();
+  });
   studies.changed.listen(this, [this] { request_refresh(); });
-  studies.wants_view.listen(this, [this](const QString& /*view*/) { set_choices(subject_, {}); });
+  studies.wants_view.listen(this, [this](const QString& /*view*/) { wants_design_ = false; });
 
   auto* row = new QHBoxLayout;
   for (const char* name : {"spending", "own or rent"}) {
@@ -31,16 +45,19 @@ MoneyView::MoneyView(Workspace& workspace, Studies& studies)
 }
 
 void MoneyView::refresh(bool /*is_restyled*/) {
-  const bool has_purchase = studies_.sweep() && studies_.sweep()->purchase;
+  const auto purchases = purchases_in(studies_);
   const std::vector<Shown> selection = workspace().selection();
   QStringList subjects;
-  if (has_purchase) subjects << "the purchase";
+  for (const auto& purchase : purchases) subjects << purchase->name();
   if (!selection.empty()) subjects << "the selected design";
   if (subjects.isEmpty()) return show_absence(workspace().selected());
 
+  const auto shown = std::ranges::find(purchases, studies_.sweep()) - purchases.begin();
+  const auto chosen = std::min<qsizetype>(wants_design_ ? subjects.size() : shown, subjects.size() - 1);
   offer_choices(subject_, subjects);
-  has_purchase && subject_->currentIndex() == 0 ? show_purchase(*studies_.sweep()->purchase)
-                                                : show_design(selection.front());
+  const QSignalBlocker quiet(subject_);
+  subject_->setCurrentIndex(static_cast<int>(chosen));
+  chosen < std::ssize(purchases) ? show_purchase(*purchases[chosen]) : show_design(selection.front());
 }
 
 void MoneyView::show_amounts(int chart, const QString& title, const Amounts& amounts) {
@@ -57,7 +74,8 @@ void MoneyView::show_amounts(int chart, const QString& title, const Amounts& amo
   charts_[chart].first->setText(title + " (" + charts_[chart].second->unit() + ")");
 }
 
-void MoneyView::show_purchase(const core::Json& plan) {
+void MoneyView::show_purchase(const Sweep& study) {
+  const core::Json& plan = *study.purchase;
   const core::Json& purchase = plan.at("purchase");
   Amounts years;
   Amounts ways;
@@ -72,7 +90,7 @@ void MoneyView::show_purchase(const core::Json& plan) {
   rivals_->show_rows(plan::runner_up_rows(purchase.at("runners_up")));
   doubts_->show_rows(plan::sensitivity_rows(purchase.at("sensitivities")));
   bill_->show_rows(plan::bill_rows(purchase.at("hall").at("bill")));
-  show_page(qt(plan.at("verdict")), studies_.sweep()->reasons.mid(0, 5).join(' '));
+  show_page(qt(plan.at("verdict")), study.reasons.mid(0, 5).join(' '));
 }
 
 void MoneyView::show_design(const Shown& design) {

@@ -21,12 +21,13 @@ class MoneyView : public View {
  private:
   using Amounts = std::vector<std::pair<QString, double>>;
 
-  void show_purchase(const core::Json& plan);
+  void show_purchase(const Sweep& study);
   void show_design(const Shown& design);
   void show_amounts(int chart, const QString& title, const Amounts& amounts);
 
   Studies& studies_;
   QComboBox* subject_;
+  bool wants_design_ = false;
   std::vector<std::pair<QLabel*, Bars*>> charts_;
   TableCard* cash_ = new TableCard("cash flow", "Cash flow");
   TableCard* rivals_ = new TableCard("runners-up", "The runners-up");

@@ -16,6 +16,7 @@
 #include "gui/data/wording.hpp"
 #include "gui/views/job_colours.hpp"
 #include "gui/views/operations_tables.hpp"
+#include "gui/views/scrubber.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace racktwin::gui {
@@ -59,8 +60,11 @@ OperationsView::OperationsView(Workspace& workspace)
   for (const auto& [plot, stretch] :
        std::initializer_list<std::pair<Plot*, int>>{{gantt_, 30}, {utilization_, 10}, {down_, 8}, {queue_, 13}}) {
     if (plot != gantt_) plot->link_to(*gantt_);
+    plot->clicked_at.listen(
+        this, [this, &workspace](double time_s) { workspace.move_to(time_s / design().result->figure("duration_s")); });
     static_cast<QBoxLayout*>(charts_->layout())->addWidget(plot, stretch);
   }
+  workspace.moved.listen(this, [this] { mark_moment(); });
   body()->addWidget(figures_);
   body()->addWidget(charts_, 1);
 
@@ -96,6 +100,7 @@ QString OperationsView::present() {
   const Axis time{"Time since the start", "time_s", {0, std::max(operations.duration_s, 1e-3)}};
   show_jobs(time);
   show_series(time);
+  mark_moment();
 
   const bool shows_tables = form_->currentIndex() == 1;
   charts_->setVisible(!shows_tables);
@@ -106,6 +111,10 @@ QString OperationsView::present() {
     waits_->show_rows(table_of_jobs(operations));
   }
   return counted(operations.nodes, "node") + " over " + spoken_time(operations.duration_s);
+}
+
+void OperationsView::mark_moment() {
+  if (part() && workspace().moment()) gantt_->set_marker(seconds_into(workspace(), design()));
 }
 
 void OperationsView::show_jobs(const Axis& time) {

@@ -27,6 +27,7 @@ class OperationsView : public PartView<Operations> {
   QString present() override;
 
  private:
+  void mark_moment();
   void show_jobs(const Axis& time);
   void show_series(const Axis& time);
 

@@ -3,8 +3,6 @@
 #include <QAbstractItemModel>
 #include <QAction>
 #include <QBoxLayout>
-#include <QDir>
-#include <QFileInfo>
 #include <QFrame>
 #include <QHBoxLayout>
 #include <QHeaderView>
@@ -33,8 +31,14 @@
 namespace racktwin::gui {
 
 SweepView::SweepView(Workspace& workspace, Studies& studies)
-    : View(workspace, "sweep"), studies_(studies), table_(new TableView("sweep table", rows_model_)) {
+    : View(workspace, "sweep"),
+      studies_(studies),
+      study_(named_combo("study")),
+      table_(new TableView("sweep table", rows_model_)) {
   connect(start_, &QPushButton::clicked, this, [this] { window()->findChild<QAction*>("sweep")->trigger(); });
+  connect(study_, &QComboBox::currentIndexChanged, this,
+          [this](int chosen) { studies_.choose(studies_.sweeps().at(chosen)); });
+  add_control("Study", study_);
   add_control("", start_);
   QFrame* upper = card_of({scatter_, legend_});
   QFrame* lower = card_of({table_});
@@ -118,6 +122,7 @@ void SweepView::refresh(bool is_restyled) {
                         "meet your goals, or open the folder of an earlier one.",
                         {"sweep", "plan", "open folder", "example sweep"});
   }
+  offer_studies();
   start_->setEnabled(workspace().selected() != nullptr);
   const bool is_new = std::exchange(sweep_, studies_.sweep()) != studies_.sweep();
   splitter_->setVisible(!sweep_->growth);
@@ -127,9 +132,10 @@ void SweepView::refresh(bool is_restyled) {
     return show_page(sweep_->verdict, sweep_->reasons.join('\n'));
   }
   if (sweep_->rows == 0 && !sweep_->verdict.isEmpty())
-    return show_message(sweep_->verdict, sweep_->reasons.join('\n'), {"export html"});
+    return show_message(sweep_->verdict, sweep_->reasons.join('\n'), {"export html", "next study", "close study"});
   if (ordered_columns(*sweep_, true).empty() || sweep_->rows == 0)
-    return show_message("This sweep has no results", sweep_->file + " has no rows, or no column to plot.", {"sweep"});
+    return show_message("This sweep has no results", sweep_->file + " has no rows, or no column to plot.",
+                        {"sweep", "next study", "close study"});
   std::map<int, int> colours;
   for (int row = 0; row < sweep_->rows; ++row) {
     if (const Design* design = studies_.design_of(row)) colours[row] = design->colour;
@@ -144,6 +150,16 @@ void SweepView::refresh(bool is_restyled) {
   } else if (is_restyled || is_recoloured) {
     fill_scatter();
   }
+}
+
+void SweepView::offer_studies() {
+  const auto sweeps = studies_.sweeps();
+  QStringList names;
+  for (const auto& sweep : sweeps) names.push_back(sweep->name());
+  offer_choices(study_, names);
+
+  const QSignalBlocker quiet(study_);
+  study_->setCurrentIndex(static_cast<int>(std::ranges::find(sweeps, studies_.sweep()) - sweeps.begin()));
 }
 
 void SweepView::offer_columns() {
@@ -194,7 +210,7 @@ void SweepView::choose_rows() {
                         " against " + y_.column->currentText();
   if (!sweep_->verdict.isEmpty())
     return show_page(sweep_->verdict, sweep_->reasons.mid(0, 2).join('\n') + "\n" + title + ".");
-  show_page(title, "From the folder “" + QFileInfo(sweep_->file).dir().dirName() +
+  show_page(title, "From “" + sweep_->name() +
                        (unfit > 0 ? "”; " + qt(core::grouped(unfit)) + " not feasible. " : "”. ") +
                        "Click a point to add it to the comparison.");
 }

@@ -41,6 +41,7 @@ class SweepView : public View {
 
   QLayout* make_axis_row();
   QLayout* make_filter_row();
+  void offer_studies();
   void offer_columns();
   static void take_usual_direction(const AxisChoice& choice);
   [[nodiscard]] Objective objective(const AxisChoice& choice) const;
@@ -54,6 +55,7 @@ class SweepView : public View {
   std::vector<int> rows_;
   std::vector<int> front_;
   std::map<int, int> design_colours_;  // By row.
+  QComboBox* study_;
   AxisChoice x_;
   AxisChoice y_;
   QComboBox* colouring_ = nullptr;

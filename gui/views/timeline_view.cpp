@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QHash>
+#include <QRegularExpression>
 #include <QRgb>
 #include <QStringList>
 #include <algorithm>
@@ -12,6 +13,7 @@
 
 #include "core/arithmetic.hpp"
 #include "gui/data/wording.hpp"
+#include "gui/views/scrubber.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -45,8 +47,9 @@ std::pair<QString, int> kind_of(const QString& activity, const QString& name) {
                                            {"data_comm", 3},   {"pipeline_comm", 4}, {"other_comm", 9},
                                            {"optimizer", 6}};
   if (activity != "compute") return {part_name(activity.toStdString()), colours.value(activity, 5)};
-  return name.contains("backward") ? std::pair<QString, int>{"backward", 0}
-                                   : std::pair<QString, int>{name.contains("forward") ? "forward" : "compute", 1};
+  if (name.contains("backward")) return {"backward", 0};
+  if (name.contains("weight gradients")) return {"weights' gradients", 9};
+  return {name.contains("forward") ? "forward" : "compute", 1};
 }
 
 QString span_tip(const StepTimeline& timeline, const StepTimeline::Span& span) {
@@ -57,14 +60,30 @@ QString span_tip(const StepTimeline& timeline, const StepTimeline::Span& span) {
                   part_name(timeline.activities[span.activity].toStdString())});
 }
 
+/// The longest forward pass is of the model's layers, and not of its embedding or its optimizer.
+bool is_better_example(const StepTimeline& timeline, const StepTimeline::Span& one, const StepTimeline::Span& other) {
+  const auto rank_of = [&](const StepTimeline::Span& span) {
+    return std::pair(timeline.names[span.name].contains("forward"), span.end_s - span.start_s);
+  };
+  return rank_of(one) > rank_of(other);
+}
+
 }  // namespace
 
 TimelineView::TimelineView(Workspace& workspace)
-    : PartView(workspace, "timeline", read_timeline), jobs_(named_combo("job")) {
+    : PartView(workspace, "timeline", read_timeline), jobs_(named_combo("job")), layer_card_(card_of({layer_})) {
   add_control("Job", jobs_);
   connect(jobs_, &QComboBox::currentIndexChanged, this, [this] { present_again(); });
   gantt_->setMinimumHeight(16 * fontMetrics().height());
+  gantt_->clicked.listen(this, [this](int span) { open_layer(span); });
+  workspace.moved.listen(this, [this] {
+    has_moved_ = true;
+    present_again();
+  });
+
+  layer_->setFixedHeight(9 * fontMetrics().height());
   body()->addWidget(card_of({gantt_, legend_}), 1);
+  body()->addWidget(layer_card_);
 }
 
 std::pair<QString, QString> TimelineView::excuse(const Result& /*result*/, const StepTimeline* part) const {
@@ -78,6 +97,7 @@ QString TimelineView::present() {
   for (const QString& program : timeline->programs) jobs.push_back(job_of(program));
   jobs.removeDuplicates();
   offer_choices(jobs_, jobs);
+  if (std::exchange(has_moved_, false)) choose_running_job();
   Axis lanes{.title = "One step of " + jobs_->currentText(), .kind = Axis::Kind::labelled};
   const std::vector<Range> places = place_lanes(*timeline, jobs_->currentText(), lanes);
   Gantt::Content content{.label_of = [timeline](int span) { return timeline->names[timeline->spans[span].name]; },
@@ -86,6 +106,7 @@ QString TimelineView::present() {
   std::map<std::pair<int, int>, QRgb> colours;
   std::map<QString, QColor> kinds;
   Range time{0, 1e-9};
+  int longest_layer = -1;
   for (int number = 0; number < core::count_of(timeline->spans); ++number) {
     const StepTimeline::Span& span = timeline->spans[number];
     if (places[span.lane].span() == 0) continue;
@@ -97,7 +118,18 @@ QString TimelineView::present() {
     content.blocks.push_back({span.start_s, span.end_s, static_cast<float>(places[span.lane].low),
                               static_cast<float>(places[span.lane].high), 1, colour->second, number});
     time.include(span.end_s);
+    if (span.layer >= 0 && (longest_layer < 0 || is_better_example(*timeline, span, timeline->spans[longest_layer])))
+      longest_layer = number;
   }
+  layer_card_->setVisible(longest_layer >= 0);
+  if (longest_layer >= 0) open_layer(longest_layer);
+  for (const auto& layer : timeline->layers) {
+    for (const StepTimeline::Part& part : layer) {
+      const auto [kind, place] = kind_of(part.activity, "");
+      if (part.is_collective) kinds[kind] = theme().part(place);
+    }
+  }
+
   std::vector<Legend::Entry> legend;
   legend.reserve(kinds.size());
   for (const auto& [kind, colour] : kinds) legend.push_back({kind, colour});
@@ -109,6 +141,51 @@ QString TimelineView::present() {
   const auto keys = result.keys_of_job(jobs_->currentText());
   if (!keys || result.text(*keys + "bottleneck").isEmpty()) return {};
   return "A step takes " + spoken_time(result.figure(*keys + "step_time_s")) + ": " + result.text(*keys + "bottleneck");
+}
+
+void TimelineView::choose_running_job() {
+  const Result& result = *design().result;
+  const double time_s = seconds_into(workspace(), design());
+  const auto is_running = [&](int choice) {
+    const auto keys = result.keys_of_job(jobs_->itemText(choice));
+    const double passed_s = keys ? time_s - result.figure(*keys + "start_s") : absent;
+    return passed_s >= 0 && passed_s < result.figure(*keys + "duration_s");
+  };
+
+  const QSignalBlocker quiet(jobs_);
+  for (int choice = 0; choice < jobs_->count() && !is_running(jobs_->currentIndex()); ++choice) {
+    if (is_running(choice)) jobs_->setCurrentIndex(choice);
+  }
+}
+
+void TimelineView::open_layer(int span) {
+  const auto timeline = part();
+  const StepTimeline::Span& whole = timeline->spans[span];
+  if (whole.layer < 0) return;
+
+  const auto parts = std::shared_ptr<const std::vector<StepTimeline::Part>>(timeline, &timeline->layers[whole.layer]);
+  Gantt::Content content{
+      .label_of = [parts](int id) { return parts->at(id).name; },
+      .tip_of =
+          [parts](int id) {
+            const StepTimeline::Part& part = parts->at(id);
+            return tooltip({part.name, spoken_time(part.end_s - part.start_s), part_name(part.activity.toStdString())});
+          },
+      .faintest = 0.4F};
+  const QString name = QString(timeline->names[whole.name]).remove(QRegularExpression(" x \\d+$"));
+  Range time{0, 1e-9};
+  for (int id = 0; const StepTimeline::Part& part : *parts) {
+    const float top = part.is_collective ? 1 : 0;
+    content.blocks.push_back(
+        {part.start_s, part.end_s, top, top + 1, 1, theme().part(kind_of(part.activity, name).second).rgb(), id++});
+    time.include(part.end_s);
+  }
+
+  const QString stage = timeline->programs[timeline->lanes[whole.lane].program].section(": ", -1);
+  Axis lanes{"Inside one " + name + " of " + stage + "; click another to open it", "", {0, 2}, Axis::Kind::labelled};
+  lanes.labels = {{0.5, "kernels"}, {1.5, "collectives"}};
+  layer_->set_axes({"Time into the pass, alone and at the catalog's speed", "time_s", time}, lanes);
+  layer_->set_content(std::move(content));
 }
 
 std::string TimelineView::csv() const {

@@ -24,9 +24,15 @@ class TimelineView : public PartView<StepTimeline> {
   QString present() override;
 
  private:
+  void choose_running_job();
+  void open_layer(int span);
+
+  bool has_moved_ = false;  // The moment, since the job was chosen.
   QComboBox* jobs_;
   Legend* legend_ = new Legend;
   Gantt* gantt_ = new Gantt("step timeline", {});
+  Gantt* layer_ = new Gantt("layer", {});
+  QFrame* layer_card_;
 };
 
 }  // namespace racktwin::gui

@@ -139,9 +139,18 @@ void Gantt::draw_heading(QPainter& painter, const QRectF& area) {
 }
 
 QString Gantt::tip_at(QPointF at) const {
+  const std::optional<int> id = id_at(at);
+  return id ? content_.tip_of(*id) : QString();
+}
+
+void Gantt::click(QPointF at) {
+  if (const std::optional<int> id = id_at(at)) clicked(*id);
+}
+
+std::optional<int> Gantt::id_at(QPointF at) const {
   if (!area().contains(at)) return {};
   for (const Cross& cross : content_.crosses) {
-    if ((place(cross.x, cross.y) - at).manhattanLength() < 7) return content_.tip_of(cross.id);
+    if ((place(cross.x, cross.y) - at).manhattanLength() < 7) return cross.id;
   }
   const QPointF value = value_at(at);
   for (const QPointF slack : {QPointF(), value_at(at + QPointF(1, 1)) - value}) {
@@ -149,7 +158,7 @@ QString Gantt::tip_at(QPointF at) const {
       return block.start <= value.x() + slack.x() && value.x() - slack.x() <= block.end &&
              block.top <= value.y() + slack.y() && value.y() - slack.y() <= block.bottom;
     });
-    if (found != content_.blocks.rend()) return content_.tip_of(found->id);
+    if (found != content_.blocks.rend()) return found->id;
   }
   return {};
 }

@@ -45,11 +45,15 @@ class Gantt : public Plot {
   void set_content(Content content);
   [[nodiscard]] QString tip_at(QPointF at) const override;
 
+  Signal<int> clicked;  // An id.
+
  protected:
+  void click(QPointF at) override;
   void draw_data(QPainter& painter) override;
   void draw_heading(QPainter& painter, const QRectF& area) override;
 
  private:
+  [[nodiscard]] std::optional<int> id_at(QPointF at) const;
   void draw_block(QPainter& painter, const Block& block) const;
   [[nodiscard]] QImage blended(QSize size) const;
   /// Nothing if there are too many to draw one by one.

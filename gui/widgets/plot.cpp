@@ -46,6 +46,10 @@ void Plot::link_to(Plot& other) {
   link_->plots.emplace_back(this);
 }
 
+void Plot::set_marker(std::optional<double> x) {
+  if (std::exchange(link_->marker, x) != x) update_linked();
+}
+
 void Plot::update_linked() {
   for (const auto& plot : link_->plots) {
     if (!plot.isNull()) plot->update();
@@ -120,6 +124,9 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
               Qt::AlignHCenter);
   painter.setClipRect(area_.adjusted(0, -1, 0, 1));
   draw_data(painter);
+  if (link_->marker)
+    painter.fillRect(QRectF(std::round(place(*link_->marker, 0).x()) - 1, area_.top(), 2, area_.height()),
+                     theme().text);
   if (link_->pointer && link_->plots.size() > 1)
     painter.fillRect(QRectF(std::round(place(*link_->pointer, 0).x()), area_.top(), 1, area_.height()), theme().muted);
 }
@@ -182,7 +189,9 @@ void Plot::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Plot::mouseReleaseEvent(QMouseEvent* event) {
-  if (!is_dragging_ && event->button() == Qt::LeftButton) click(event->position());
+  if (is_dragging_ || event->button() != Qt::LeftButton) return;
+  click(event->position());
+  if (area_.contains(event->position())) clicked_at(value_at(event->position()).x());
 }
 
 void Plot::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

@@ -16,6 +16,7 @@
 #include <optional>
 #include <vector>
 
+#include "gui/data/signal.hpp"
 #include "gui/widgets/axis.hpp"
 #include "gui/widgets/drawing.hpp"
 
@@ -40,11 +41,17 @@ class Plot : public Canvas {
   /// From now on the two zoom, pan and point at the same x.
   void link_to(Plot& other);
 
+  /// A line at this x, also in the linked plots.
+  void set_marker(std::optional<double> x);
+  [[nodiscard]] std::optional<double> marker() const { return link_->marker; }
+
   [[nodiscard]] Range shown_x() const { return link_->shown; }
   [[nodiscard]] Range shown_y() const { return shown_y_; }
   [[nodiscard]] Scale x_scale() const;
   [[nodiscard]] Scale y_scale() const;
   [[nodiscard]] QPointF place(double x, double y) const;
+
+  Signal<double> clicked_at;  // An x.
 
  protected:
   virtual void draw_data(QPainter& painter) = 0;
@@ -73,6 +80,7 @@ class Plot : public Canvas {
   struct Link {
     Range shown;
     std::optional<double> pointer;
+    std::optional<double> marker;
     std::vector<QPointer<QWidget>> plots;
   };
 

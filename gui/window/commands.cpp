@@ -14,6 +14,7 @@
 #include <QPushButton>
 #include <QUrl>
 #include <QVBoxLayout>
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -31,11 +32,16 @@
 namespace racktwin::gui {
 namespace {
 
-/// Those that the design's own text lists.
-core::Node list_in(const Design& design, const std::string& key) {
+/// A list in a design's own text would replace the one that it extends, so that one is a ValueError.
+core::Node own_list_in(const Design& design, const std::string& key) {
   core::Node document = core::parse_document(design.text.toStdString(), design.origin.toStdString());
   core::Node list{.kind = core::Node::Kind::list};
-  if (document.written_at(key) != nullptr) list.children = core::Reader::items(*document.find(key));
+  if (document.written_at(key) != nullptr) {
+    list.children = core::Reader::items(*document.find(key));
+  } else if (core::resolve_extends(document).written_at(key) != nullptr) {
+    throw core::ValueError("this design takes its " + key +
+                           " from the file that it extends; change them there, or copy the list into the YAML first");
+  }
   return list;
 }
 
@@ -46,6 +52,14 @@ std::string exported_as(View& view, const QString& suffix) {
 }
 
 }  // namespace
+
+int ask_to_save(const QString& subject, QWidget* window) {
+  QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "Save the changes to " + subject + "?",
+                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window);
+  box.setTextFormat(Qt::PlainText);
+  box.setDefaultButton(QMessageBox::Save);
+  return box.exec();
+}
 
 QStringList Commands::choose_files(const QString& title, const QString& filter) const {
   QStringList files = QFileDialog::getOpenFileNames(window_, title, last_folder_, filter + ";;All files (*)");
@@ -83,11 +97,7 @@ QString Commands::save(int id, bool asks_for_name) {
 bool Commands::may_discard(int id) {
   const Design* design = workspace_.find(id);
   if (design == nullptr || !design->is_modified()) return true;
-  QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "Save the changes to " + design->name + "?",
-                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-  box.setTextFormat(Qt::PlainText);
-  box.setDefaultButton(QMessageBox::Save);
-  const int answer = box.exec();
+  const int answer = ask_to_save(design->name, window_);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && !save(id, false).isEmpty());
 }
 
@@ -159,9 +169,15 @@ void Commands::fit_gaps() {
 
 void Commands::append(const std::string& key, const std::function<core::Node(qsizetype)>& numbered) {
   const Design& design = *workspace_.selected();
-  core::Node list = list_in(design, key);
-  list.children.push_back(numbered(std::ssize(list.children) + 1));
-  workspace_.set_text(design.id, qt(set_in_yaml(design.text.toStdString(), key, flow_text(list))));
+  const core::Node list = own_list_in(design, key);
+  qsizetype number = std::ssize(list.children) + 1;
+  const auto is_taken = [&](const core::Node& item) {
+    return item.text_of("name") == numbered(number).text_of("name");
+  };
+  while (std::ranges::any_of(list.children, is_taken)) ++number;
+
+  workspace_.set_text(design.id, qt(with_item(design.text.toStdString(), key, numbered(number))));
+  added(qt(key));
 }
 
 void Commands::add_job(bool serves) {
@@ -187,19 +203,16 @@ void Commands::add_storage() {
   });
 }
 
-void Commands::remove_last(const std::string& key) {
+void Commands::remove_item(const QString& list, int index) {
   const Design& design = *workspace_.selected();
-  core::Node list = list_in(design, key);
-  if (list.children.empty()) return;
-  list.children.pop_back();
-  workspace_.set_text(design.id,
-                      qt(set_in_yaml(design.text.toStdString(), key, list.children.empty() ? "" : flow_text(list))));
+  if (index >= std::ssize(own_list_in(design, list.toStdString()).children)) return;
+  workspace_.set_text(design.id, qt(without_item(design.text.toStdString(), list.toStdString(), index)));
 }
 
 void Commands::find_best_layout() {
   const Design design = *workspace_.selected();
   std::string text = design.text.toStdString();
-  for (int index = 0; const core::Node& job : list_in(design, "jobs").children) {
+  for (int index = 0; const core::Node& job : own_list_in(design, "jobs").children) {
     const std::string key = "jobs." + std::to_string(index++) + ".parallelism";
     if (job.find("model") != nullptr && job.text_of("kind") != "rl") text = set_in_yaml(text, key, "auto");
   }

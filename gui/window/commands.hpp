@@ -10,6 +10,9 @@
 
 namespace racktwin::gui {
 
+/// Returns the button of QMessageBox that was pressed: Save, Discard or Cancel.
+[[nodiscard]] int ask_to_save(const QString& subject, QWidget* window);
+
 /// What the menus do that needs a question answered first. Faults are thrown.
 class Commands {
  public:
@@ -18,6 +21,7 @@ class Commands {
 
   [[nodiscard]] QStringList choose_files(const QString& title, const QString& filter) const;
   [[nodiscard]] QString choose_folder() const;
+  [[nodiscard]] QString choose_target(const QString& title, const QString& name, const QString& suffix) const;
 
   /// Returns the file, or nothing if the user declined to name one.
   QString save(int id, bool asks_for_name);
@@ -36,16 +40,16 @@ class Commands {
   void add_job(bool serves);
   void add_pool();
   void add_storage();
-  void remove_last(const std::string& key);
+  void remove_item(const QString& list, int index);
   void find_best_layout();
   void show_command(const View& view);
 
   Signal<const QString&> wrote;
+  Signal<const QString&> added;  // To the list with this key.
 
  private:
   /// To a list of the selected design. The item is made from its number.
   void append(const std::string& key, const std::function<core::Node(qsizetype)>& numbered);
-  [[nodiscard]] QString choose_target(const QString& title, const QString& name, const QString& suffix) const;
   [[nodiscard]] QString command_line(const View& view) const;
 
   QWidget* window_;

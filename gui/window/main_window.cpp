@@ -75,6 +75,13 @@ MainWindow::MainWindow(QSettings& settings) : settings_(settings) {
   theme_changed().listen(this, [this] { update_icons(); });
   studies_.wants_view.listen(this, [this](const QString& name) { show_view(name); });
   commands_.wrote.listen(this, [this](const QString& path) { statusBar()->showMessage("Wrote " + path, 8000); });
+  commands_.added.listen(this, [this](const QString& list) {
+    show_editor();
+    editor_->form().show_last_of(list);
+  });
+  editor_->form().asked_to_remove.listen(this, [this](const QString& list, int index) {
+    workspace_.attempt([&] { commands_.remove_item(list, index); });
+  });
   update_icons();
   update_state();
 }
@@ -217,6 +224,13 @@ void MainWindow::remember(const QString& path) {
 
 void MainWindow::open(const QStringList& paths) {
   for (const QString& path : paths) {
+    if (QFileInfo(path).suffix().toLower() == project_suffix) {
+      workspace_.attempt([&] {
+        if (project_.open(path)) remember(path);
+      });
+      continue;
+    }
+
     const auto opened = studies_.open(path);
     if (!opened || opened == Studies::Opened::site_file) continue;
     remember(path);
@@ -226,21 +240,10 @@ void MainWindow::open(const QStringList& paths) {
   }
 }
 
-QStringList MainWindow::open_paths() const {
-  QStringList paths;
-  for (const Design& design : workspace_.designs()) {
-    if (!design.path.isEmpty()) paths.push_back(design.path);
-    if (design.path.isEmpty() && design.result && !design.result->scratch) paths.push_back(design.result->folder);
-  }
-  if (studies_.sweep()) paths.push_back(QFileInfo(studies_.sweep()->file).absolutePath());
-  return paths;
-}
-
 bool MainWindow::reopen() {
-  QStringList paths = settings_.value("open").toStringList();
-  paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
-  open(paths);
-  return !paths.isEmpty();
+  bool has_any = false;
+  workspace_.attempt([&] { has_any = project_.reopen(settings_); });
+  return has_any;
 }
 
 View& MainWindow::view() const { return *static_cast<View*>(views_->currentWidget()); }
@@ -254,7 +257,9 @@ void MainWindow::show_editor() { editor_dock_->show(); }
 void MainWindow::update_state() {
   for (const auto& [made, spec] : actions_) made->setEnabled(!spec.is_possible || spec.is_possible());
   const Design* design = workspace_.selected();
-  setWindowTitle(design != nullptr ? design->name + "[*] – racktwin" : "racktwin[*]");
+  const QString whole =
+      project_.path().isEmpty() ? "racktwin" : QFileInfo(project_.path()).completeBaseName() + " – racktwin";
+  setWindowTitle(design != nullptr ? design->name + "[*] – " + whole : whole + "[*]");
   setWindowModified(design != nullptr && design->is_modified());
   editor_title_->setText(design == nullptr ? "Editor" : design->name + (design->is_modified() ? " •" : ""));
   const Progress progress = workspace_.runner.progress();
@@ -280,12 +285,9 @@ void MainWindow::update_icons() {
 void MainWindow::closeEvent(QCloseEvent* event) {
   editor_->form().commit_typing();
   bool may_close = false;
-  workspace_.attempt([&] {
-    may_close = std::ranges::all_of(std::deque(workspace_.designs()),
-                                    [&](const Design& design) { return commands_.may_discard(design.id); });
-  });
+  workspace_.attempt([&] { may_close = project_.may_close(); });
   event->setAccepted(may_close);
-  settings_.setValue("open", open_paths());
+  project_.remember(settings_);
   settings_.setValue("geometry", saveGeometry());
   settings_.setValue("layout", saveState());
   settings_.setValue("editor", editor_->saveState());

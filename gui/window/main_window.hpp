@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "gui/window/commands.hpp"
+#include "gui/window/project_file.hpp"
 
 namespace racktwin::gui {
 
@@ -67,6 +68,7 @@ class MainWindow : public QMainWindow {
   [[nodiscard]] QToolButton* button_for(const QString& name, bool has_text) const;
   [[nodiscard]] bool has_whole_design() const;
   void make_file_menu();
+  void add_project_actions(QMenu* menu);
   void make_design_menu();
   void make_run_menu();
   void make_view_menu();
@@ -74,7 +76,6 @@ class MainWindow : public QMainWindow {
   void make_toolbar();
   void make_docks();
   void make_status_bar();
-  [[nodiscard]] QStringList open_paths() const;
   void restore();
   void remember(const QString& path);
   void update_state();
@@ -84,6 +85,7 @@ class MainWindow : public QMainWindow {
   Workspace workspace_;
   Studies studies_{workspace_};
   Commands commands_{this, workspace_, studies_};
+  ProjectFile project_{this, workspace_, studies_, commands_};
   std::vector<std::pair<QAction*, ActionSpec>> actions_;
   QTabBar* tabs_ = new QTabBar;
   QStackedWidget* views_ = new QStackedWidget;

@@ -60,8 +60,9 @@ void MainWindow::make_file_menu() {
                 "Open…",
                 QKeySequence::Open,
                 [this] {
-                  open(commands_.choose_files(
-                      "Open", "Scenarios, results, profiles and logs (*.yaml *.yml *.json *.csv *.log *.txt *.out)"));
+                  open(commands_.choose_files("Open",
+                                              "Projects, scenarios, results and a site's files (*.racktwin *.conf *.om "
+                                              "*.gz *.epw *.swf *.yaml *.yml *.json *.csv *.log *.txt *.out)"));
                 },
                 {},
                 "open"},
@@ -88,6 +89,7 @@ void MainWindow::make_file_menu() {
                      {"save", "Save", QKeySequence::Save, [save] { save(false); }, has_design},
                      {"save as", "Save as…", {"Ctrl+Shift+S"}, [save] { save(true); }, has_design},
                      {}});
+  add_project_actions(menu);
   export_menu_ = menu->addMenu("Export");
   export_menu_->menuAction()->setIconVisibleInMenu(false);
   add_actions(
@@ -107,6 +109,19 @@ void MainWindow::make_file_menu() {
         [this] { commands_.export_result(); },
         [this] { return !workspace_.selection().empty(); }}});
   add_actions(menu, {{}, {"quit", "Quit", {"Ctrl+Q"}, [this] { close(); }}});
+}
+
+void MainWindow::add_project_actions(QMenu* menu) {
+  const auto has_work = [this] {
+    return !workspace_.designs().empty() || studies_.sweep() || !project_.path().isEmpty();
+  };
+  const auto save = [this](bool asks_for_name) {
+    if (project_.save(asks_for_name)) remember(project_.path());
+  };
+  add_actions(menu, {{"save project", "Save the project", {"Ctrl+Alt+S"}, [save] { save(false); }, has_work},
+                     {"save project as", "Save the project as…", {}, [save] { save(true); }, has_work},
+                     {"close project", "Close everything", {}, [this] { project_.close(); }, has_work},
+                     {}});
 }
 
 void MainWindow::make_design_menu() {
@@ -141,11 +156,8 @@ void MainWindow::make_design_menu() {
        {},
        {"add training", "Add a training job", {}, [this] { commands_.add_job(false); }, has_design},
        {"add serving", "Add a serving job", {}, [this] { commands_.add_job(true); }, has_design},
-       {"remove job", "Remove the last job", {}, [this] { commands_.remove_last("jobs"); }, has_design},
        {"add pool", "Add a pool", {}, [this] { commands_.add_pool(); }, has_design},
-       {"remove pool", "Remove the last pool", {}, [this] { commands_.remove_last("pools"); }, has_design},
        {"add storage", "Add storage", {}, [this] { commands_.add_storage(); }, has_design},
-       {"remove storage", "Remove the last storage", {}, [this] { commands_.remove_last("storage"); }, has_design},
        {"best layout", "Find the best layout, in a copy", {}, [this] { commands_.find_best_layout(); }, has_design},
        {},
        {"undo", "Undo", QKeySequence::Undo, [this] { editor_->yaml().undo(); },
@@ -196,6 +208,17 @@ void MainWindow::make_run_menu() {
                 {},
                 [this] { ask_for_purchase(studies_, Design(*workspace_.selected()), this); },
                 has_design},
+               {"next study",
+                "Next study",
+                {},
+                [this] { studies_.choose_next(); },
+                [this] { return studies_.sweeps().size() > 1; }},
+               {"close study",
+                "Close the study",
+                {},
+                [this] { studies_.close_shown(); },
+                [this] { return studies_.sweep() != nullptr; }},
+               {},
                {"reconcile", "Reconcile with telemetry…", {}, [this] { commands_.reconcile(); }, has_design},
                {"fit gaps",
                 "Fit the twin to that telemetry…",

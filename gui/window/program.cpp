@@ -40,7 +40,7 @@ constexpr int bad_usage = 2;
 void declare_options(QCommandLineParser& parser) {
   parser.setApplicationDescription("Compares designs of GPU clusters. With nothing to open, it shows example designs.");
   parser.addPositionalArgument("DIR_OR_SCENARIO",
-                               "Scenarios, result folders, sweeps, calibration profiles or nccl-tests logs.",
+                               "A project, scenarios, result folders, sweeps, plans, profiles or a site's own files.",
                                "[DIR_OR_SCENARIO...]");
   parser.addOptions(
       {{"view", "The view to show: " + view_names().join(", ") + ".", "NAME"},

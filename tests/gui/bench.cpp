@@ -136,7 +136,7 @@ bool run_benchmarks(const std::vector<std::string>& filters) {
        [](const QDir& in) {
          return QStringList{made_by("run", "llama3-405b", in.filePath("a"), {"--set", "fabric.routing=ecmp"})};
        }},
-      {"window, hall of 131,072 GPUs", "hall", "scrubber",
+      {"window, hall of 131,072 GPUs", "hall", "hall scrubber",
        [](const QDir& in) {
          return QStringList{made_by("run", "llama3-405b", in.filePath("a"),
                                     {"--set", "cluster.nodes=16384", "--set", "jobs.0.batch.global=16384"})};

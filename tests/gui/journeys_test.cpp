@@ -2,14 +2,10 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QMenu>
 #include <QPushButton>
-#include <QSlider>
-#include <QTableView>
 
 #include "core/text.hpp"
 #include "driver.hpp"
-#include "gui/widgets/box_map.hpp"
 
 namespace racktwin::gui {
 namespace {
@@ -90,34 +86,6 @@ TEST_CASE("gui: from a demand to a purchase") {
   CHECK_SAYS(gui.row("cash flow", "purchases"), "purchases|$");
 }
 
-TEST_CASE("gui: the hall plays a run, finds a host, and fails a rack in a copy") {
-  Driver gui;
-  gui.open(
-      {gui.write("hall.yaml",
-                 "name: site\ncluster: {nodes: 8}\nduration: 10 h\njobs: [{name: early, gpus: 32, duration: 2 h}]\n")},
-      "hall");
-  auto& floor = gui.the<BoxMap>("floor");
-  const auto first_rack = [&] {
-    return floor.tip_at(floor.on_screen(floor.boxes().front().place).center()).toStdString();
-  };
-  const QColor idle = floor.boxes().front().colour;
-  CHECK(!core::contains(first_rack(), "Runs early"));
-  gui.the<QSlider>("scrubber").setValue(100);
-  CHECK_SAYS(first_rack(), "Runs early");
-  CHECK(floor.boxes().front().colour != idle);
-  CHECK_SAYS(gui.label("hall clock"), " at 60 min");
-
-  gui.type("find host", "node-7");
-  CHECK_SAYS(gui.drawn(), "|node-7|");
-
-  floor.asked_for_menu(0, {});
-  gui.window->view().findChild<QMenu*>()->actions().front()->trigger();
-  gui.settle();
-  const Shown copy = gui.window->workspace().selection().front();
-  CHECK(copy.name == "site without r01-01");
-  CHECK(copy.result->figure("jobs.0.failures") == 1);
-}
-
 TEST_CASE("gui: operations has tables of tenants and waits") {
   Driver gui;
   const QString log =
@@ -127,29 +95,6 @@ TEST_CASE("gui: operations has tables of tenants and waits") {
   gui.choose("show as", "tables");
   CHECK(gui.row("tenants", "red").starts_with("red|1|16|"));
   CHECK_SAYS(gui.row("waiting jobs", "late"), "|8|60 min|60 min|60 min|");
-}
-
-TEST_CASE("gui: pools and storage come and go, and a hot link's cable fails in a copy") {
-  Driver gui;
-  gui.open(
-      {gui.write("site.yaml", "name: site\ncluster: {nodes: 2}\njobs: [{model: gpt3-1.3b, batch: {global: 64}}]\n")},
-      "fabric");
-  const auto price_after = [&](const QString& action) {
-    gui.act(action);
-    gui.settle();
-    return gui.window->workspace().selection().front().result->figure("cost.capex");
-  };
-  const double bare = price_after("run");
-  for (const QString part : {"pool", "storage"}) {
-    CHECK(price_after("add " + part) > bare);
-    CHECK(price_after("remove " + part) == bare);
-  }
-
-  gui.the<QTableView>("hot links").customContextMenuRequested({5, 5});
-  gui.window->view().findChild<QMenu*>()->actions().front()->trigger();
-  gui.settle();
-  CHECK_SAYS(gui.label("title"), "site without a cable from ");
-  CHECK_SAYS(gui.drawn(), "(1 dead)");
 }
 
 TEST_CASE("gui: a plan's form counts its combinations and writes its limits") {

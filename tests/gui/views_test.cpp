@@ -78,7 +78,7 @@ TEST_CASE("gui: the fabric adds up jobs that run together, keeps apart those tha
                      "jobs: [{name: a, " +
                          job + "}, {name: b, " + job + "}, {name: c, submit: 1 day, " + job + "}]")},
       "fabric");
-  CHECK(gui.the<QComboBox>("jobs running").count() == 2);
+  CHECK(gui.the<QComboBox>("jobs running").count() == 3);
   gui.choose("jobs running", "a + b");
   const std::string together = gui.window->view().csv();
   CHECK((core::contains(together, ",a,") && core::contains(together, ",b,") && !core::contains(together, ",c,")));

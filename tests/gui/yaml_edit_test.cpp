@@ -34,6 +34,22 @@ TEST_CASE("gui: a changed key leaves every other byte of the YAML as it was") {
   CHECK(set_in_yaml("{\n  \"a\": {\"b\": 1}\n}\n", "a.b", "2") == "{\n  \"a\": {\"b\": 2}\n}\n");
 }
 
+TEST_CASE("gui: an item comes into a list or leaves it, and the others keep their comments") {
+  const core::Node item = core::parse_value("{name: c}", {});
+  const std::string block = "jobs:\n  - name: a   # first\n    gpus: 8\n  # about b\n  - {name: b} # second\nseed: 1\n";
+  CHECK(with_item(block, "jobs", item) == core::replace_all(block, "seed", "  - {name: c}\nseed"));
+  CHECK(without_item(block, "jobs", 0) == "jobs:\n  # about b\n  - {name: b} # second\nseed: 1\n");
+  CHECK(without_item(block, "jobs", 1) == "jobs:\n  - name: a   # first\n    gpus: 8\n  # about b\nseed: 1\n");
+
+  CHECK(with_item("jobs: [{name: a}] # all\n", "jobs", item) == "jobs: [{name: a}, {name: c}] # all\n");
+  CHECK(with_item("jobs: []\n", "jobs", item) == "jobs: [{name: c}]\n");
+  CHECK(with_item("jobs: {name: a}\n", "jobs", item) == "jobs: [{name: a}, {name: c}]\n");
+  CHECK(with_item("seed: 1\n", "jobs", item) == "seed: 1\njobs: [{name: c}]\n");
+  CHECK(without_item("jobs: [a, b, c]\n", "jobs", 0) == "jobs: [b, c]\n");
+  CHECK(without_item("jobs: [a, b, c]\n", "jobs", 2) == "jobs: [a, b]\n");
+  CHECK(without_item("seed: 1\njobs:\n  - a\n", "jobs", 0) == "seed: 1\n");
+}
+
 TEST_CASE("gui: a key that cannot be changed alone is refused, and not mangled") {
   const auto refused = [](const std::string& text, const std::string& key) {
     return testing::complaint([&] { std::ignore = set_in_yaml(text, key, "2"); });

@@ -82,20 +82,6 @@ std::optional<Studies::Opened> Studies::open(const QString& given) {
   return opened;
 }
 
-void Studies::open_sweep(const QString& file) {
-  wanted_sweep_ = file;
-  workspace_.runner.load<Sweep>(
-      this, [file] { return read_sweep(file); },
-      [this](const std::shared_ptr<const Sweep>& sweep) {
-        if (sweep->file != wanted_sweep_) return;
-        sweep_ = sweep;
-        added_.clear();
-        changed();
-        if (sweep->purchase) wants_view("money");
-      },
-      [this](const QString& fault) { workspace_.complain(fault); });
-}
-
 void Studies::start(const Design& design, const StudyRequest& request) {
   const Draft draft = draft_of(request.applied_to(design));
   const Command command{QStringList{request.command(), "--progress"} + draft.arguments + request.options(),
@@ -119,46 +105,6 @@ void Studies::start(const Design& design, const StudyRequest& request) {
 void Studies::start_example() {
   if (!example_folder_) example_folder_.emplace();
   start({.name = "the example", .path = example_file("sweep")}, {.folder = example_folder_->filePath("example")});
-}
-
-const Design* Studies::design_of(int row) const {
-  const Design* design = added_.contains(row) ? workspace_.find(added_.at(row)) : nullptr;
-  return design != nullptr && !design->is_modified() ? design : nullptr;
-}
-
-void Studies::add_row(int row) {
-  if (const Design* design = design_of(row)) {
-    workspace_.set_compared(design->id, true);
-    return workspace_.select(design->id);
-  }
-  if (sweep_->growth) return add_stage(row);
-  if (added_.contains(row) && added_[row] == 0) return;
-  QString folder;
-  if (!workspace_.attempt([&] { folder = sweep_->own_folder(); })) return;
-  added_[row] = 0;
-  workspace_.runner.start(
-      {{"extract", folder, QString::number(row + 1)}}, [this, row, sweep = sweep_](const Outcome& outcome) {
-        if (sweep != sweep_) return;
-        added_.erase(row);
-        if (!outcome.has_result()) return workspace_.complain(outcome.errors);
-        workspace_.attempt([&] {
-          // Where the values would make a long name, the comparison lists them anyway.
-          const QString values = sweep->describe(row);
-          const QString name = values.size() <= 30 && !values.isEmpty() ? values
-                               : sweep->purchase                        ? values.section('=', 1)
-                                                                        : QString("row %1").arg(row + 1);
-          added_[row] = workspace_.add_text(with_text_at(QString::fromUtf8(outcome.output), "name", name), "");
-        });
-        changed();
-      });
-}
-
-void Studies::add_stage(int stage) {
-  workspace_.attempt([&] {
-    const QString file = QDir(sweep_->own_folder()).filePath(sweep_->growth->scenarios[stage]);
-    added_[stage] = workspace_.add_text(read_scenario(file).text, file);
-  });
-  changed();
 }
 
 void Studies::show(Calibration calibration) {

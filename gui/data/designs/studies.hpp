@@ -8,6 +8,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <vector>
 
 #include "gui/data/designs/calibration.hpp"
 #include "gui/data/designs/workspace.hpp"
@@ -29,7 +30,7 @@ struct StudyRequest {
   [[nodiscard]] Design applied_to(Design design) const;
 };
 
-/// The sweep and the calibration that are open beside the designs.
+/// The sweeps, the plans and the calibration that are open beside the designs.
 class Studies : public QObject {
  public:
   enum class Opened { design, sweep, calibration, site_file };
@@ -39,6 +40,8 @@ class Studies : public QObject {
   /// Whatever the path holds: a scenario, a result, a sweep, a profile or an nccl-tests log. Faults become notices.
   std::optional<Opened> open(const QString& given);
 
+  /// From its table. It is shown once it has been read.
+  void open_sweep(const QString& file);
   void start(const Design& design, const StudyRequest& request);
   /// Runs the sweep that is installed as an example, into a temporary folder.
   void start_example();
@@ -63,14 +66,31 @@ class Studies : public QObject {
   };
   [[nodiscard]] const std::shared_ptr<const Answer>& reconciled() const { return reconciled_; }
   [[nodiscard]] const std::shared_ptr<const Answer>& frontier() const { return frontier_; }
+  /// The one that is shown, or null.
   [[nodiscard]] const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
+  [[nodiscard]] std::vector<std::shared_ptr<const Sweep>> sweeps() const;
+  /// The tables of those that are open or being read, without the example's.
+  [[nodiscard]] QStringList lasting_files() const;
+  void choose(const std::shared_ptr<const Sweep>& sweep);
+  void choose_next();
+  void close_shown();
+  void close_all();
+
   [[nodiscard]] const std::shared_ptr<const Calibration>& calibration() const { return calibration_; }
 
   Signal<> changed;
   Signal<const QString&> wants_view;
 
  private:
-  void open_sweep(const QString& file);
+  struct OpenSweep {
+    QString file;
+    std::shared_ptr<const Sweep> sweep;  // Null while it is first read.
+    std::map<int, int> added;            // Designs by row; 0 while it is being extracted.
+  };
+
+  /// Null once it has been closed, or read again.
+  [[nodiscard]] OpenSweep* entry_of(const std::shared_ptr<const Sweep>& sweep);
+  void forget(const QString& file);
   void open_log(const QString& file);
   void open_site_file(const QString& file, const SiteFile& kind);
   void use_site_file(const QString& file, const SiteFile& kind);
@@ -81,10 +101,10 @@ class Studies : public QObject {
   void show(Calibration calibration);
 
   Workspace& workspace_;
+  std::vector<OpenSweep> open_;
   std::shared_ptr<const Sweep> sweep_;
   QString wanted_sweep_;
   std::optional<QTemporaryDir> example_folder_;
-  std::map<int, int> added_;  // Designs by row; 0 while it is being extracted.
   std::shared_ptr<const Calibration> calibration_;
   std::shared_ptr<const Answer> reconciled_;
   std::shared_ptr<const Answer> frontier_;

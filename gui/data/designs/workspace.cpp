@@ -11,6 +11,8 @@
 namespace racktwin::gui {
 namespace {
 
+constexpr double last_moment = 0.999;  // At the very end nothing runs any more.
+
 Shown shown(const Design& design) { return {design.id, design.name, design.colour, design.result, design.is_stale()}; }
 
 }  // namespace
@@ -122,6 +124,11 @@ void Workspace::set_text(int id, const QString& text) {
 
 void Workspace::select(int id) {
   if (std::exchange(selected_, id) != id) changed();
+}
+
+void Workspace::move_to(double moment) {
+  moment_ = std::clamp(moment, 0.0, last_moment);
+  moved();
 }
 
 void Workspace::set_baseline(int id) {

@@ -8,6 +8,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -32,7 +33,7 @@ class Workspace : public QObject {
 
   /// These throw where the file cannot be read. A new design becomes the selected one.
   int open_scenario(const QString& file);
-  void open_result(const QString& folder);
+  int open_result(const QString& folder);
   int add_text(const QString& text, const QString& origin);
   int duplicate(int id);
   void close(int id);
@@ -57,6 +58,10 @@ class Workspace : public QObject {
   [[nodiscard]] std::vector<Shown> compared() const;
   /// The selected design, if it has a result.
   [[nodiscard]] std::vector<Shown> selection() const;
+  /// The moment of a run that the views show, as a share of its length. There is none until the user picks one.
+  [[nodiscard]] std::optional<double> moment() const { return moment_; }
+  void move_to(double moment);
+
   [[nodiscard]] bool is_idle() const { return runner.is_idle() && !pause_.isActive() && !settling_.isActive(); }
 
   /// Runs `action`, and turns what it throws into a notice.
@@ -64,6 +69,7 @@ class Workspace : public QObject {
   void complain(const QString& text) const { notified({Notice::Kind::error, text}); }
 
   Signal<> changed;
+  Signal<> moved;
   Signal<const Notice&> notified;
   Runner runner;
 
@@ -84,6 +90,7 @@ class Workspace : public QObject {
   int last_id_ = 0;
   int selected_ = 0;
   int baseline_ = 0;
+  std::optional<double> moment_;
   bool runs_on_edit_ = true;
   std::set<int> edited_;
   QTimer pause_;     // In the typing.

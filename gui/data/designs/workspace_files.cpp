@@ -23,7 +23,7 @@ int Workspace::open_scenario(const QString& file) {
   return id;
 }
 
-void Workspace::open_result(const QString& folder) {
+int Workspace::open_result(const QString& folder) {
   const QString origin = folder + "/scenario.yaml";
   // Its place in the list is taken now, so that folders keep the order in which they were named.
   auto open = std::ranges::find_if(designs_, [&](const Design& each) {
@@ -50,6 +50,7 @@ void Workspace::open_result(const QString& folder) {
         complain(fault);
       });
   settle();
+  return id;
 }
 
 void Workspace::save(int id, const QString& file) {

@@ -49,49 +49,24 @@ std::vector<std::vector<FabricLoads::Load>> read_loads(const std::string& file, 
   return by_job;
 }
 
-/// Each set of jobs that runs together begins at the start of one of them.
-std::set<std::vector<int>> concurrent_jobs(const Result& result, const QStringList& jobs) {
+std::vector<std::pair<double, double>> spans_of(const Result& result, const QStringList& jobs) {
   std::vector<std::pair<double, double>> spans;
   for (const QString& job : jobs) {
     const auto keys = result.keys_of_job(job);
     const double start = keys ? result.figure(*keys + "start_s") : absent;
     spans.emplace_back(start, keys ? start + result.figure(*keys + "duration_s") : absent);
   }
-  std::set<std::vector<int>> sets;
-  for (int job = 0; job < core::count_of(spans) && sets.size() < most_periods; ++job) {
-    std::vector<int> together;
-    for (int other = 0; other < core::count_of(spans); ++other) {
-      if (other == job || (spans[other].first <= spans[job].first && spans[job].first < spans[other].second - 1e-6))
-        together.push_back(other);
-    }
-    sets.insert(together);
-  }
-  return sets;
+  return spans;
 }
 
-FabricLoads::Period period_of(const FabricLoads& fabric, const std::vector<int>& jobs,
-                              const std::vector<std::vector<FabricLoads::Load>>& by_job) {
-  FabricLoads::Period period{.loads = std::vector<FabricLoads::Load>(fabric.links.size()),
-                             .by_cable = std::vector(fabric.wiring.cables.size(), -1)};
-  std::vector<double> largest(fabric.links.size());
-  for (const int job : jobs) {
-    period.name += (period.name.isEmpty() ? "" : " + ") + fabric.jobs[job];
-    for (const auto& load : by_job[job]) {
-      auto& sum = period.loads[load.link];
-      const double rate = sum.rate + load.rate;
-      if (load.rate > largest[load.link]) std::tie(sum, largest[load.link]) = std::tie(load, load.rate);
-      sum.rate = rate;
-      sum.utilization = rate / std::max(1.0, fabric.links[load.link].capacity);
-    }
+/// Each set of jobs that runs together begins at the start of one of them.
+std::set<std::vector<int>> concurrent_jobs(const FabricLoads& fabric) {
+  std::set<std::vector<int>> sets;
+  for (int job = 0; job < core::count_of(fabric.jobs) && sets.size() < most_periods; ++job) {
+    const std::vector<int> together = fabric.jobs_at(fabric.spans_s[job].first);
+    sets.insert(std::ranges::count(together, job) > 0 ? together : std::vector{job});
   }
-  std::erase_if(period.loads, [](const auto& load) { return load.rate <= 0; });
-  std::ranges::stable_sort(period.loads, std::greater(), &FabricLoads::Load::utilization);
-  for (int load = core::count_of(period.loads) - 1; load >= 0; --load) {
-    for (const int cable : fabric.links[period.loads[load].link].cables) {
-      if (fabric.wiring.cables[cable].gigabits > 0) period.by_cable[cable] = load;
-    }
-  }
-  return period;
+  return sets;
 }
 
 FabricLoads read_fabric(const Result& result, const Pool& pool) {
@@ -100,7 +75,8 @@ FabricLoads read_fabric(const Result& result, const Pool& pool) {
   auto reading = std::async(std::launch::async, [&] { return read_loads(file, fabric); });
   fabric.wiring = read_wiring(result, pool);
   fabric.pod_starts = fabric.wiring.pod_starts();
-  const auto by_job = reading.get();
+  fabric.by_job = reading.get();
+  fabric.spans_s = spans_of(result, fabric.jobs);
   CableFinder finder(fabric.wiring);
   for (FabricLoads::Link& link : fabric.links) {
     link.cables = finder.cables_of(link.name);
@@ -108,14 +84,43 @@ FabricLoads read_fabric(const Result& result, const Pool& pool) {
       throw core::InputError(
           {file}, "the scenario's fabric has no link '" + link.name.toStdString() + "'; run the scenario again");
   }
-  for (const auto& jobs : concurrent_jobs(result, fabric.jobs))
-    fabric.periods.push_back(period_of(fabric, jobs, by_job));
-  if (fabric.periods.empty()) fabric.periods.push_back(period_of(fabric, {}, by_job));
+  for (const auto& jobs : concurrent_jobs(fabric)) fabric.periods.push_back(fabric.period_of(jobs));
+  if (fabric.periods.empty()) fabric.periods.push_back(fabric.period_of({}));
   std::ranges::stable_sort(fabric.periods, std::greater(), &FabricLoads::Period::hottest);
   return fabric;
 }
 
 }  // namespace
+
+std::vector<int> FabricLoads::jobs_at(double time_s) const {
+  std::vector<int> running = core::sequence(core::count_of(spans_s));
+  std::erase_if(running,
+                [&](int job) { return !(spans_s[job].first <= time_s && time_s < spans_s[job].second - 1e-6); });
+  return running;
+}
+
+FabricLoads::Period FabricLoads::period_of(const std::vector<int>& running) const {
+  Period period{.loads = std::vector<Load>(links.size()), .by_cable = std::vector(wiring.cables.size(), -1)};
+  std::vector<double> largest(links.size());
+  for (const int job : running) {
+    period.name += (period.name.isEmpty() ? "" : " + ") + jobs[job];
+    for (const auto& load : by_job[job]) {
+      auto& sum = period.loads[load.link];
+      const double rate = sum.rate + load.rate;
+      if (load.rate > largest[load.link]) std::tie(sum, largest[load.link]) = std::tie(load, load.rate);
+      sum.rate = rate;
+      sum.utilization = rate / std::max(1.0, links[load.link].capacity);
+    }
+  }
+  std::erase_if(period.loads, [](const auto& load) { return load.rate <= 0; });
+  std::ranges::stable_sort(period.loads, std::greater(), &Load::utilization);
+  for (int load = core::count_of(period.loads) - 1; load >= 0; --load) {
+    for (const int cable : links[period.loads[load].link].cables) {
+      if (wiring.cables[cable].gigabits > 0) period.by_cable[cable] = load;
+    }
+  }
+  return period;
+}
 
 std::vector<FabricLoads> read_fabrics(const Result& result) {
   std::vector<FabricLoads> all;

@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <QStringList>
+#include <utility>
 #include <vector>
 
 #include "gui/data/fabric/wiring.hpp"
@@ -39,7 +40,12 @@ struct FabricLoads {
   std::vector<Link> links;
   QStringList jobs;
   QStringList traffic;
-  std::vector<Period> periods;  // At least one; the hottest first.
+  std::vector<std::vector<Load>> by_job;
+  std::vector<std::pair<double, double>> spans_s;  // Of each job's run.
+  std::vector<Period> periods;                     // At least one; the hottest first.
+
+  [[nodiscard]] std::vector<int> jobs_at(double time_s) const;
+  [[nodiscard]] Period period_of(const std::vector<int>& running) const;
 };
 
 /// By pool.

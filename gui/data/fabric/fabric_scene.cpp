@@ -49,7 +49,9 @@ void add_row(FabricScene& scene, const Wiring& wiring, const std::vector<int>& d
   const std::size_t first = scene.boxes.size();
   const int size = scene.group[row];
   for (int i = 0; i < core::count_of(devices); ++i) {
-    if (i == 0 || (row == 0 ? wiring.devices[devices[i]].position : i) % size == 0) scene.boxes.push_back({row});
+    const Wiring::Device& device = wiring.devices[devices[i]];
+    const bool starts_kind = i == 0 || device.is_other_host != wiring.devices[devices[i - 1]].is_other_host;
+    if (starts_kind || (row == 0 ? device.position : i) % size == 0) scene.boxes.push_back({row});
     scene.boxes.back().devices.push_back(devices[i]);
     box_of[devices[i]] = core::count_of(scene.boxes) - 1;
   }
@@ -79,6 +81,7 @@ FabricScene scene_of(const Wiring& wiring, const FabricLoads::Period& period, No
   std::vector<int> box_of(wiring.devices.size(), -1);
   for (int row = 0; row < core::count_of(rows); ++row) {
     scene.shown.push_back(core::count_of(rows[row]));
+    for (const int device : rows[row]) scene.other_hosts += wiring.devices[device].is_other_host ? 1 : 0;
     scene.group.push_back(group_size(wiring, rows[row], row == 0 ? wiring.rack_nodes : 1, characters));
     // Every switch of a tier may be cabled to every one below, and more lines than this are only a blur.
     const int below = row < 2 ? 1 : core::divide_up(scene.shown[row - 1], scene.group[row - 1]);
@@ -107,6 +110,7 @@ FabricScene scene_of(const Wiring& wiring, const FabricLoads::Period& period, No
       ++bundle.cables;
       bundle.dead += cable.gigabits == 0 ? 1 : 0;
       bundle.gigabits += cable.gigabits;
+      if (bundle.first_live < 0 && cable.gigabits > 0) bundle.first_live = up[port];
       for (int* load :
            {&bundle.load, &scene.boxes[lower].load, &scene.boxes[upper].load, &scene.boxes[box_of[device]].load})
         *load = hotter(*load, period.by_cable[up[port]]);

@@ -31,12 +31,14 @@ struct FabricScene {
     int dead = 0;
     double gigabits = 0;
     int load = -1;
+    int first_live = -1;  // A cable.
   };
 
   std::vector<Box> boxes;
   std::vector<Bundle> bundles;  // The hottest last.
   std::vector<int> shown;       // Devices, by row.
   std::vector<int> group;       // Devices in a box, by row.
+  int other_hosts = 0;          // Among those shown in the first row.
   bool has_ports = false;
 };
 

@@ -19,6 +19,7 @@
 #include "gui/data/designs/runner.hpp"
 #include "gui/data/scenarios/yaml_edit.hpp"
 #include "gui/data/wording.hpp"
+#include "topology/shapes/host_list.hpp"
 #include "topology/shapes/wiring.hpp"
 
 namespace racktwin::gui {
@@ -53,11 +54,16 @@ void place_last_device(Wiring& wiring, const QString& kind) {
 }
 
 /// An import lists its switches in no useful order, so each goes above the middle of what is cabled to it from below.
+/// Those of the top tier reach nearly everything, and go by their names.
 void untangle(Wiring& wiring) {
   std::vector<double> sums(wiring.devices.size());
   std::vector<double> counts(wiring.devices.size());
   for (Wiring::Row& row : wiring.rows) {
     std::ranges::stable_sort(row.devices, {}, [&](int device) { return sums[device] / std::max(1.0, counts[device]); });
+    if (&row == &wiring.rows.back() && wiring.rows.size() > 2)
+      std::ranges::stable_sort(row.devices, topology::naturally_before,
+                               [&](int device) { return wiring.devices[device].name.toStdString(); });
+
     for (int position = 0; position < core::count_of(row.devices); ++position) {
       Wiring::Device& device = wiring.devices[row.devices[position]];
       device.position = position;
@@ -93,6 +99,10 @@ Wiring read_wiring(const Result& result, const Pool& pool) {
       if (meaning == u"kind") place_last_device(wiring, text);
     }
   }
+  const double nodes = result.figure(pool.keys + "cluster.nodes");
+  for (const int host : wiring.rows.front().devices)
+    wiring.devices[host].is_other_host = wiring.devices[host].position >= nodes;
+
   // An import does not say which nodes share a rack.
   if (node_at(*pool.scenario, "fabric.import") != nullptr) {
     untangle(wiring);

@@ -11,9 +11,10 @@ namespace racktwin::gui {
 struct Wiring {
   struct Device {
     QString name;
-    int row = 0;          // 0 is a node, 1 a leaf, and so on.
-    int position = 0;     // In its row.
-    std::vector<int> up;  // Cables. A node's are in the order of its NICs.
+    int row = 0;                 // 0 is a node, 1 a leaf, and so on.
+    int position = 0;            // In its row.
+    std::vector<int> up;         // Cables. A node's are in the order of its NICs.
+    bool is_other_host = false;  // An import lists it, and it is none of the cluster's nodes.
   };
   struct Cable {
     int lower = 0;

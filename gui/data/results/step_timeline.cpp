@@ -17,7 +17,17 @@
 namespace racktwin::gui {
 namespace {
 
-StepTimeline timeline_of(const core::Json& events) {
+std::vector<StepTimeline::Part> parts_in(const core::Json& layer) {
+  std::vector<StepTimeline::Part> parts;
+  for (const core::Json& part : layer) {
+    const double start = part.at("ts").get<double>() * 1e-6;
+    parts.push_back({start, start + part.at("dur").get<double>() * 1e-6, qt(part.at("name")), qt(part.at("cat")),
+                     part.at("collective")});
+  }
+  return parts;
+}
+
+StepTimeline timeline_of(const core::Json& events, const core::Json& layers) {
   using Thread = std::pair<int, int>;
   std::map<int, QString> processes;
   std::map<Thread, QString> threads;
@@ -38,15 +48,19 @@ StepTimeline timeline_of(const core::Json& events) {
     lane_of[thread] = core::count_of(timeline.lanes);
     timeline.lanes.push_back({core::count_of(timeline.programs) - 1, name});
   }
+  for (const core::Json& layer : layers) timeline.layers.push_back(parts_in(layer));
+
   Labels activities;
   Labels names;
   for (const core::Json& event : events) {
     if (event.at("ph") != "X") continue;
     const double start = event.at("ts").get<double>() * 1e-6;
+    const core::Json args = event.value("args", core::Json::object());
+    const int layer = args.value("layer", -1);
     timeline.spans.push_back({start, start + event.at("dur").get<double>() * 1e-6,
                               lane_of.at({event.at("pid"), event.at("tid")}), activities.number_of(event.at("cat")),
-                              names.number_of(event.at("name")),
-                              event.contains("args") ? event.at("args").value("microbatch", -1) : -1});
+                              names.number_of(event.at("name")), args.value("microbatch", -1),
+                              layer < core::count_of(layers) ? layer : -1});
   }
   timeline.activities = activities.all();
   timeline.names = names.all();
@@ -59,7 +73,7 @@ StepTimeline read_timeline(const Result& result) {
   const std::string file = result.file("timeline.json");
   const core::Json trace = core::parse_json(core::read_text(file), file);
   try {
-    return timeline_of(trace.at("traceEvents"));
+    return timeline_of(trace.at("traceEvents"), trace.value("layers", core::Json::array()));
   } catch (const std::exception&) {
     throw core::InputError({file}, "is not a timeline that racktwin wrote; run the scenario again");
   }

@@ -21,6 +21,16 @@ struct StepTimeline {
     int activity = 0;
     int name = 0;
     int microbatch = -1;
+    int layer = -1;  // If it can be opened.
+  };
+
+  /// A kernel or a collective, in time from its layer's start.
+  struct Part {
+    double start_s = 0;
+    double end_s = 0;
+    QString name;
+    QString activity;
+    bool is_collective = false;
   };
 
   QStringList programs;     // "pretrain: stage 3".
@@ -28,6 +38,7 @@ struct StepTimeline {
   std::vector<Span> spans;
   QStringList activities;  // As the keys of a step's breakdown.
   QStringList names;
+  std::vector<std::vector<Part>> layers;
 };
 
 [[nodiscard]] StepTimeline read_timeline(const Result& result);

@@ -1,5 +1,6 @@
 #include "gui/data/results/sweep.hpp"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <algorithm>
@@ -97,6 +98,11 @@ QString Sweep::Column::text(int row) const {
   if (std::isnan(values[row])) return {};
   if (!labels.isEmpty()) return labels[static_cast<int>(values[row])];
   return is_input ? exact(values[row]) : spoken(key, values[row]);
+}
+
+QString Sweep::name() const {
+  const QFileInfo table(file);
+  return table.fileName() == "results.csv" ? table.dir().dirName() : table.fileName();
 }
 
 QString Sweep::own_folder() const {

@@ -34,6 +34,8 @@ struct Sweep {
 
   /// Where racktwin wrote it. A table that was saved under another name has none, which is a ValueError.
   [[nodiscard]] QString own_folder() const;
+  /// Its folder's name, or that of a table which was saved under another.
+  [[nodiscard]] QString name() const;
   /// The column with this key, or -1.
   [[nodiscard]] int find(const QString& key) const;
   [[nodiscard]] bool is_ok(int row) const { return columns[status].text(row) == u"ok"; }

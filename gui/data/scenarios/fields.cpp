@@ -1,5 +1,6 @@
 #include "gui/data/scenarios/fields.hpp"
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -25,7 +26,7 @@ std::optional<Field> find_field(const core::Settings& settings, QStringList path
   const auto setting = std::ranges::find(settings.all(), path.takeFirst().toStdString(), &core::Setting::key);
   if (setting == settings.all().end()) return std::nullopt;
   if (setting->is_list && !path.isEmpty()) path.pop_front();
-  if (path.isEmpty()) return described(*setting);
+  if (path.isEmpty() || path == QStringList{"preset"}) return described(*setting);
   std::optional<Field> found;
   core::Settings members;
   if (setting->with_members)
@@ -36,9 +37,16 @@ std::optional<Field> find_field(const core::Settings& settings, QStringList path
 }
 
 FieldGroup group_of(const QString& title, const std::vector<std::pair<QString, QString>>& labelled) {
-  FieldGroup group{title};
+  static const QStringList of_files{"fabric.import",        "cluster.calibration", "facility.weather",
+                                    "facility.grid.carbon", "facility.grid.price", "jobs.0.model",
+                                    "scheduler.job_log"};
+  const QString first = labelled.front().second;
+  FieldGroup group{title, first.contains(".0.") ? first.section('.', 0, 0) : ""};
   for (const auto& [label, key] : labelled) {
-    if (const auto field = field_at(key)) group.fields.emplace_back(label, *field);
+    auto field = field_at(key);
+    if (!field) continue;
+    field->takes_file = of_files.contains(key);
+    group.fields.emplace_back(label, *field);
   }
   return group;
 }
@@ -49,54 +57,77 @@ std::optional<Field> field_at(const QString& key) {
   sim::Scenario scenario;
   core::Settings settings;
   declare(settings, scenario);
-  auto field = find_field(settings, key.split('.'));
+  // A pool's sections are declared at the top level.
+  const QRegularExpression of_a_pool(R"(^pools\.\d+\.(?=\w+\.))");
+  auto field = find_field(settings, QString(key).remove(of_a_pool).split('.'));
   if (field) field->key = key;
   return field;
 }
 
 const std::vector<FieldGroup>& common_fields() {
-  static const std::vector<FieldGroup> groups{group_of("Cluster", {{"Name", "name"},
-                                                                   {"Nodes", "cluster.nodes"},
-                                                                   {"or GPUs", "cluster.gpus"},
-                                                                   {"or racks", "cluster.racks"},
-                                                                   {"Node", "cluster.node"},
-                                                                   {"Power cap", "cluster.power_cap"},
-                                                                   {"NICs a node", "cluster.node.nics"},
-                                                                   {"NIC speed", "cluster.node.nic_bandwidth"},
-                                                                   {"GPU price", "cluster.node.gpu.price"},
-                                                                   {"Switch price", "fabric.switch.price"}}),
-                                              group_of("Fabric", {{"Technology", "fabric.technology"},
-                                                                  {"Oversubscription", "fabric.oversubscription"},
-                                                                  {"Routing", "fabric.routing"},
-                                                                  {"Rail-optimised", "fabric.rail_optimized"}}),
-                                              group_of("Facility", {{"Cooling", "facility.cooling"},
-                                                                    {"Weather", "facility.weather"},
-                                                                    {"Carbon", "facility.grid.carbon"},
-                                                                    {"Price", "facility.grid.price"}}),
-                                              group_of("Job", {{"Model", "jobs.0.model"},
-                                                               {"GPUs", "jobs.0.gpus"},
-                                                               {"Software", "jobs.0.software"},
-                                                               {"Precision", "jobs.0.precision"},
-                                                               {"Tokens", "jobs.0.tokens"},
-                                                               {"Recompute", "jobs.0.recompute"},
-                                                               {"Tensor", "jobs.0.parallelism.tensor"},
-                                                               {"Pipeline", "jobs.0.parallelism.pipeline"},
-                                                               {"Context", "jobs.0.parallelism.context"},
-                                                               {"Expert", "jobs.0.parallelism.expert"},
-                                                               {"Virtual stages", "jobs.0.parallelism.virtual_stages"},
-                                                               {"ZeRO stage", "jobs.0.parallelism.zero"},
-                                                               {"Global batch", "jobs.0.batch.global"},
-                                                               {"Micro-batch", "jobs.0.batch.micro"},
-                                                               {"Sequence length", "jobs.0.batch.sequence_length"},
-                                                               {"Checkpoint every", "jobs.0.checkpoint.every"},
-                                                               {"Requests", "jobs.0.requests.rate"},
-                                                               {"For", "jobs.0.requests.duration"},
-                                                               {"Prompt tokens", "jobs.0.requests.input_tokens"},
-                                                               {"Answer tokens", "jobs.0.requests.output_tokens"}}),
-                                              group_of("Operations", {{"Policy", "scheduler.policy"},
-                                                                      {"Job log", "scheduler.job_log"},
-                                                                      {"Node MTBF", "failures.node_mtbf"},
-                                                                      {"Repair", "failures.repair"}})};
+  static const std::vector<FieldGroup> groups{
+      // The form shows them in this order.
+      group_of("Cluster", {{"Name", "name"},
+                           {"Nodes", "cluster.nodes"},
+                           {"or GPUs", "cluster.gpus"},
+                           {"or racks", "cluster.racks"},
+                           {"Node", "cluster.node"},
+                           {"Power cap", "cluster.power_cap"},
+                           {"NICs a node", "cluster.node.nics"},
+                           {"NIC speed", "cluster.node.nic_bandwidth"},
+                           {"GPU price", "cluster.node.gpu.price"},
+                           {"Switch price", "fabric.switch.price"},
+                           {"Profile", "cluster.calibration"}}),
+      group_of("Fabric", {{"Technology", "fabric.technology"},
+                          {"Oversubscription", "fabric.oversubscription"},
+                          {"Routing", "fabric.routing"},
+                          {"Rail-optimised", "fabric.rail_optimized"},
+                          {"Import", "fabric.import"}}),
+      group_of("Facility", {{"Cooling", "facility.cooling"},
+                            {"Weather", "facility.weather"},
+                            {"Carbon", "facility.grid.carbon"},
+                            {"Price", "facility.grid.price"}}),
+      group_of("Job", {{"Model", "jobs.0.model"},
+                       {"GPUs", "jobs.0.gpus"},
+                       {"Pool", "jobs.0.pool"},
+                       {"Submit", "jobs.0.submit"},
+                       {"Software", "jobs.0.software"},
+                       {"Precision", "jobs.0.precision"},
+                       {"Tokens", "jobs.0.tokens"},
+                       {"Recompute", "jobs.0.recompute"},
+                       {"Tensor", "jobs.0.parallelism.tensor"},
+                       {"Pipeline", "jobs.0.parallelism.pipeline"},
+                       {"Context", "jobs.0.parallelism.context"},
+                       {"Expert", "jobs.0.parallelism.expert"},
+                       {"Virtual stages", "jobs.0.parallelism.virtual_stages"},
+                       {"ZeRO stage", "jobs.0.parallelism.zero"},
+                       {"Global batch", "jobs.0.batch.global"},
+                       {"Micro-batch", "jobs.0.batch.micro"},
+                       {"Sequence length", "jobs.0.batch.sequence_length"},
+                       {"Checkpoint every", "jobs.0.checkpoint.every"},
+                       {"Requests", "jobs.0.requests.rate"},
+                       {"For", "jobs.0.requests.duration"},
+                       {"Prompt tokens", "jobs.0.requests.input_tokens"},
+                       {"Answer tokens", "jobs.0.requests.output_tokens"}}),
+      group_of("Pool", {{"Name", "pools.0.name"},
+                        {"Node", "pools.0.cluster.node"},
+                        {"Nodes", "pools.0.cluster.nodes"},
+                        {"or GPUs", "pools.0.cluster.gpus"},
+                        {"or racks", "pools.0.cluster.racks"},
+                        {"Power cap", "pools.0.cluster.power_cap"},
+                        {"Technology", "pools.0.fabric.technology"},
+                        {"Oversubscription", "pools.0.fabric.oversubscription"}}),
+      group_of("Storage", {{"Kind", "storage.0.preset"},
+                           {"Name", "storage.0.name"},
+                           {"Units", "storage.0.units"},
+                           {"Capacity of one", "storage.0.capacity"},
+                           {"Reads of one", "storage.0.read"},
+                           {"Writes of one", "storage.0.write"},
+                           {"Price of one", "storage.0.price"}}),
+      group_of("Operations", {{"Policy", "scheduler.policy"},
+                              {"Job log", "scheduler.job_log"},
+                              {"Node MTBF", "failures.node_mtbf"},
+                              {"Repair", "failures.repair"}})};
   return groups;
 }
 

@@ -16,6 +16,7 @@ struct Field {
   QString default_text;
   QStringList choices;       // Of a flag, an enumeration or a catalog name.
   std::string catalog_kind;  // Empty unless it takes a preset.
+  bool takes_file = false;
 };
 
 /// Nothing if no such key is declared.
@@ -23,7 +24,8 @@ struct Field {
 
 struct FieldGroup {
   QString title;
-  std::vector<std::pair<QString, Field>> fields;  // With their labels. Those of a job start with `jobs.0.`.
+  QString list;                                   // Whose items it edits, if any.
+  std::vector<std::pair<QString, Field>> fields;  // With their labels. Those of an item start with `LIST.0.`.
 };
 
 /// The settings that people change most.

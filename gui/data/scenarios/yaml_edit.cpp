@@ -41,12 +41,14 @@ class YamlText {
     return spliced(from, end_of(node, in_flow), (stands_alone ? "" : " ") + value);
   }
 
+  /// Also of a list.
   [[nodiscard]] std::string with_entry(const Node& map, const std::string& entry) const {
     if (is_flow(map)) {
       const std::size_t at = map.children.empty() ? offset(map.where) + 1 : end_of(map.children.back(), true);
       return spliced(at, at, (map.children.empty() ? "" : ", ") + entry);
     }
     const std::size_t at = line_end(end_of(map, false));
+    if (map.kind == Kind::list) return spliced(at, at, "\n" + std::string(map.where.column - 1, ' ') + "- " + entry);
     return spliced(at, at, "\n" + std::string(map.children.front().key_where.column - 1, ' ') + entry);
   }
 
@@ -63,6 +65,15 @@ class YamlText {
     const bool starts_line = text_.find_first_not_of(' ', line) == from;
     if (rest < line_end(to) || !starts_line) return spliced(from, rest, "");  // Its comment or its dash stays.
     return spliced(line, std::min(rest + 1, text_.size()), "");
+  }
+
+  /// Of a list that has others.
+  [[nodiscard]] std::string without_item(const Node& list, std::size_t index) const {
+    const std::vector<Node>& items = list.children;
+    const std::size_t from = offset(items[index].where);
+    const std::size_t to = end_of(items[index], is_flow(list));
+    if (!is_flow(list)) return spliced(text_.rfind('\n', text_.rfind('-', from - 1)), line_end(to), "");
+    return index == 0 ? spliced(from, offset(items[1].where), "") : spliced(end_of(items[index - 1], true), to, "");
   }
 
   [[nodiscard]] bool is_flow(const Node& node) const {
@@ -158,21 +169,26 @@ Node expected(Node root, const Keys& keys, const Node& value) {
   return root;
 }
 
-std::string with_node_at(const std::string& text, const std::string& path, const Node& value) {
-  const Node root = core::parse_document(text, "the YAML");
-  const Keys keys = core::split(path, '.');
-  std::string result = edited(text, root, keys, value.kind == Kind::null ? "" : flow_text(value));
+/// `result`, if it reads as `wanted`.
+std::string checked(const std::string& result, const Node& wanted) {
   // A section that has lost its last key reads as null.
   const auto content = [](const Node& node) { return core::replace_all(flow_text(node), "{}", "null"); };
   std::string written;
   try {
-    written = content(core::parse_document(result, path));
+    written = content(core::parse_document(result, "the YAML"));
   } catch (const core::InputError&) {
     written.clear();
   }
-  if (written != content(expected(root, keys, value)))
+  if (written != content(wanted))
     throw core::ValueError("this key is shared through an anchor or spans several lines; change it in the YAML");
   return result;
+}
+
+std::string with_node_at(const std::string& text, const std::string& path, const Node& value) {
+  const Node root = core::parse_document(text, "the YAML");
+  const Keys keys = core::split(path, '.');
+  return checked(edited(text, root, keys, value.kind == Kind::null ? "" : flow_text(value)),
+                 expected(root, keys, value));
 }
 
 }  // namespace
@@ -195,6 +211,28 @@ std::string flow_text(const Node& node) {
 std::string set_in_yaml(const std::string& text, const std::string& path, const std::string& value) {
   const bool is_structured = value.empty() || value.starts_with('{') || value.starts_with('[');
   return with_node_at(text, path, is_structured ? core::parse_document(value, path) : Node::scalar(value));
+}
+
+std::string with_item(const std::string& text, const std::string& key, const Node& item) {
+  const Node root = core::parse_document(text, "the YAML");
+  const Node* written = root.written_at(key);
+  const bool is_list = written != nullptr && written->kind == Kind::list;
+
+  Node list = is_list ? *written : Node{.kind = Kind::list};
+  if (written != nullptr && !is_list) list.children.push_back(*written);
+  list.children.push_back(item);
+  if (!is_list) return with_node_at(text, key, list);
+  return checked(YamlText(text).with_entry(*written, flow_text(item)), expected(root, {key}, list));
+}
+
+std::string without_item(const std::string& text, const std::string& key, int index) {
+  const Node root = core::parse_document(text, "the YAML");
+  const Node& written = *root.find(key);
+  if (written.kind != Kind::list || written.children.size() == 1) return with_node_at(text, key, {});
+
+  Node list = written;
+  list.children.erase(list.children.begin() + index);
+  return checked(YamlText(text).without_item(written, index), expected(root, {key}, list));
 }
 
 QString with_text_at(const QString& text, const std::string& path, const QString& value) {

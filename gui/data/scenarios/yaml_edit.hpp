@@ -17,7 +17,11 @@ namespace racktwin::gui {
 /// Text that is not YAML is an InputError; a place that cannot be changed alone, such as an alias, is a ValueError.
 [[nodiscard]] std::string set_in_yaml(const std::string& text, const std::string& path, const std::string& value);
 
-/// The same for a name or a path, which stays text even if it opens with a bracket.
+/// `text` with one more item in the top-level list `key`, or one fewer. The other items keep their bytes.
+[[nodiscard]] std::string with_item(const std::string& text, const std::string& key, const core::Node& item);
+[[nodiscard]] std::string without_item(const std::string& text, const std::string& key, int index);
+
+/// As `set_in_yaml`, for a name or a path, which stays text even if it opens with a bracket.
 [[nodiscard]] QString with_text_at(const QString& text, const std::string& path, const QString& value);
 
 }  // namespace racktwin::gui

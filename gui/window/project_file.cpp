@@ -1,0 +1,82 @@
+#include "gui/window/project_file.hpp"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QMessageBox>
+#include <algorithm>
+#include <deque>
+#include <tuple>
+
+#include "core/files/file.hpp"
+#include "gui/data/wording.hpp"
+
+namespace racktwin::gui {
+
+Project ProjectFile::as_open(const QString& file) const {
+  return Project::of(workspace_, studies_, QFileInfo(file).absolutePath(), Project::Changes::kept);
+}
+
+bool ProjectFile::open(const QString& file) {
+  const QString path = QFileInfo(file).absoluteFilePath();
+  const auto read = [&] { return Project::parse(core::read_text(path.toStdString()), path); };
+  std::ignore = read();  // Before anything is closed, which may save this very file.
+  if (!close()) return false;
+
+  const Project project = read();
+  project.open(workspace_, studies_);
+  path_ = path;
+  saved_ = project.content;
+  workspace_.changed();
+  return true;
+}
+
+bool ProjectFile::save(bool asks_for_name) {
+  const QString file =
+      path_.isEmpty() || asks_for_name ? commands_.choose_target("Save the project", "project", project_suffix) : path_;
+  if (file.isEmpty()) return false;
+
+  const Project project = as_open(file);
+  core::write_file(file.toStdString(), core::to_text(project.content));
+  path_ = QFileInfo(file).absoluteFilePath();
+  saved_ = project.content;
+  commands_.wrote(path_);
+  workspace_.changed();
+  return true;
+}
+
+bool ProjectFile::may_close() {
+  if (path_.isEmpty())
+    return std::ranges::all_of(std::deque(workspace_.designs()),
+                               [&](const Design& design) { return commands_.may_discard(design.id); });
+  if (as_open(path_).content == saved_) return true;
+
+  const int answer = ask_to_save("the project " + QFileInfo(path_).completeBaseName(), window_);
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+}
+
+bool ProjectFile::close() {
+  if (!may_close()) return false;
+  path_.clear();
+  studies_.close_all();
+  while (!workspace_.designs().empty()) workspace_.close(workspace_.designs().back().id);
+  return true;
+}
+
+void ProjectFile::remember(QSettings& settings) const {
+  const Project unnamed = Project::of(workspace_, studies_, QDir::rootPath(), Project::Changes::left_out);
+  settings.setValue("project", path_);
+  settings.setValue("unnamed_project", path_.isEmpty() ? qt(core::to_text(unnamed.content, -1)) : QString());
+}
+
+bool ProjectFile::reopen(const QSettings& settings) {
+  if (const QString file = settings.value("project").toString(); QFileInfo::exists(file)) return open(file);
+
+  const QString text = settings.value("unnamed_project").toString();
+  if (text.isEmpty()) return false;
+  Project unnamed = Project::parse(text.toStdString(), settings.fileName());
+  unnamed.folder = QDir::rootPath();
+  unnamed.open(workspace_, studies_);
+  return !unnamed.is_empty();
+}
+
+}  // namespace racktwin::gui
