@@ -105,6 +105,11 @@ std::string write_profile(const Calibration& calibration, const Subject& subject
   Node points;
   for (const StageReport& stage : calibration.stages) points.put(stage.name, points_of(stage));
   if (!calibration.stages.empty()) profile.put("points", points);
+  Node warnings{.kind = Node::Kind::list};
+  for (const auto* list : {&calibration.warnings, &calibration.sick}) {
+    for (const std::string& warning : *list) warnings.children.push_back(Node::scalar(warning));
+  }
+  if (!warnings.children.empty()) profile.put("warnings", warnings);
   return "# A racktwin calibration profile. Apply it with `cluster: {calibration: THIS_FILE}`.\n" +
          core::to_yaml(profile);
 }

@@ -47,9 +47,9 @@ std::string verdict_on(const std::vector<PairedMeasure>& measures, std::size_t f
       errors.push_back(
           fmt::format("{} in {}", core::percent(measure.error()), core::replace_all(measure.name, "_", " ")));
   }
-  return fmt::format(
-      "The twin is off by {}. {}", core::join(errors, ", "),
-      findings == 0 ? "Nothing stands out." : core::counted(static_cast<long long>(findings), "finding") + ".");
+  return fmt::format("The twin is off by {}. {}", core::join(errors, ", "),
+                     findings == 0 ? "No fault or drift was found."
+                                   : core::counted(static_cast<long long>(findings), "finding") + ".");
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include <algorithm>
 
 #include "core/settings/catalog.hpp"
+#include "core/text.hpp"
 #include "gui/data/scenarios/yaml_edit.hpp"
 #include "gui/data/wording.hpp"
 #include "gui/widgets/icons.hpp"
@@ -55,6 +56,19 @@ QString field_text(const core::Node* node) {
   return qt(node->kind == core::Node::Kind::scalar ? node->text : flow_text(*node));
 }
 
+bool is_of_size(const QString& key) {
+  return key.section('.', -2, -2) == "cluster" && std::ranges::count(sim::size_keys, key.section('.', -1)) > 0;
+}
+
+/// What an empty field stands for. Another key can take the place of its default.
+QString meaning_of_none(const Field& field, const QString& key, const core::Node& whole) {
+  if (is_of_size(key)) return {};
+
+  const core::Node* layout = node_at(whole, (key.section('.', 0, 1) + ".parallelism").toStdString());
+  const bool is_searched = key.contains(".parallelism.") || key.endsWith(".micro") || key.endsWith(".recompute");
+  return is_searched && core::lower(field_text(layout).toStdString()) == "auto" ? "the best" : field.default_text;
+}
+
 }  // namespace
 
 SettingsForm::SettingsForm() {
@@ -74,16 +88,15 @@ SettingsForm::SettingsForm() {
 
 void SettingsForm::add_group(const FieldGroup& group, QGridLayout& grid) {
   const int top = grid.rowCount();
-  grid.addWidget(plain_label(group.title, Tone::plain, 1, true), top, 0, Qt::AlignBottom);
-  grid.setRowMinimumHeight(top, fontMetrics().height() + 6);
+  QLabel* title = plain_label(group.title, Tone::plain, 1, true);
+  title->setContentsMargins(0, 6, 0, 0);
+  grid.addWidget(title, top, 0);
   if (!group.list.isEmpty()) grid.addWidget(add_item_controls(group.list), top, 1, 1, 3);
 
   for (int place = 0; const auto& [label, field] : group.fields) {
-    for (int column = 2 * (place % 2);
-         QWidget * widget : {static_cast<QWidget*>(plain_label(label, Tone::muted)), add_entry(field)}) {
-      grid.addWidget(widget, top + 1 + place / 2, column++);
-      if (!group.list.isEmpty()) lists_[group.list].widgets.push_back(widget);
-    }
+    const Entry& entry = add_entry(label, field);
+    grid.addWidget(entry.label, top + 1 + place / 2, 2 * (place % 2));
+    grid.addWidget(entry.widget, top + 1 + place / 2, 2 * (place % 2) + 1);
     ++place;
   }
 }
@@ -99,7 +112,7 @@ QWidget* SettingsForm::add_item_controls(const QString& list) {
   auto* remove = new QPushButton("Remove");
   remove->setObjectName("remove from " + list);
   connect(remove, &QPushButton::clicked, this, [this, list, items] { asked_to_remove(list, items->currentIndex()); });
-  lists_[list] = {items, {items, remove}};
+  lists_[list] = {items, remove};
 
   auto* strip = new QWidget;
   auto* row = new QHBoxLayout(strip);
@@ -129,8 +142,8 @@ void SettingsForm::browse(const Entry& entry) {
   if (!file.isEmpty()) edited(key_of(entry), file);
 }
 
-QWidget* SettingsForm::add_entry(const Field& field) {
-  Entry& entry = entries_.emplace_back(Entry{field});
+SettingsForm::Entry& SettingsForm::add_entry(const QString& label, const Field& field) {
+  Entry& entry = entries_.emplace_back(Entry{field, plain_label(label, Tone::muted)});
   if (field.choices.isEmpty()) {
     entry.widget = entry.line = new QLineEdit;
   } else {
@@ -151,7 +164,7 @@ QWidget* SettingsForm::add_entry(const Field& field) {
   entry.widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   entry.widget->setMinimumWidth(6 * fontMetrics().height());
   connect(entry.line, &QLineEdit::editingFinished, this, [this, &entry] { commit(entry); });
-  return entry.widget;
+  return entry;
 }
 
 QString SettingsForm::key_of(const Entry& entry) const {
@@ -170,7 +183,7 @@ void SettingsForm::commit(Entry& entry) {
   // One size replaces another.
   const QString key = key_of(entry);
   const QString section = key.section('.', 0, -2);
-  if (section.endsWith("cluster") && std::ranges::count(sim::size_keys, key.section('.', -1)) > 0 && !value.isEmpty()) {
+  if (is_of_size(key) && !value.isEmpty()) {
     for (const char* size : sim::size_keys) {
       if (section + "." + size != key) edited(section + "." + size, "");
     }
@@ -212,8 +225,19 @@ void SettingsForm::list_items(const core::Node& whole) {
     const QSignalBlocker quiet(section.items);
     set_choices(section.items, names);
     section.items->setCurrentIndex(std::max(0, chosen));
-    for (QWidget* widget : section.widgets) widget->setVisible(!names.isEmpty());
+    section.items->setVisible(!names.isEmpty());
+    section.remove->setVisible(!names.isEmpty());
   }
+}
+
+bool SettingsForm::suits(const Entry& entry, const core::Node& whole) const {
+  const QString list = entry.field.key.section('.', 0, 0);
+  if (!lists_.contains(list)) return true;
+
+  const core::Node* item = node_at(whole, key_of(entry).section('.', 0, 1).toStdString());
+  if (item == nullptr) return false;
+  const bool serves = core::lower(item->text_of("kind")) == "serving";
+  return entry.field.work != (serves ? Field::Work::training : Field::Work::serving);
 }
 
 void SettingsForm::fill() {
@@ -229,13 +253,7 @@ void SettingsForm::fill() {
   }
   list_items(whole);
   for (Entry& entry : entries_) {
-    const QString& key = entry.field.key;
-    const core::Node* kind = node_at(whole, key_of({{.key = "jobs.0.kind"}}).toStdString());
-    const bool serves = kind != nullptr && kind->text == "serving";
-    const bool is_of_training =
-        key.contains(QRegularExpression("\\.(tokens|recompute|context|virtual_stages|zero|batch\\..*|every)$"));
-    const bool suits = key.contains(".requests.") ? serves : !serves || !is_of_training;
-    entry.widget->setEnabled(!key.startsWith("jobs.") || suits);
+    for (QWidget* widget : {static_cast<QWidget*>(entry.label), entry.widget}) widget->setVisible(suits(entry, whole));
     fill(entry, own, whole);
   }
 }
@@ -251,7 +269,7 @@ void SettingsForm::fill(Entry& entry, const core::Node& own, const core::Node& w
     entry.line->setText(entry.shown);
     entry.line->setCursorPosition(0);
   }
-  entry.line->setPlaceholderText(inherited.isEmpty() ? entry.field.default_text : inherited);
+  entry.line->setPlaceholderText(inherited.isEmpty() ? meaning_of_none(entry.field, key, whole) : inherited);
   QStringList tip{key, entry.field.help,
                   entry.field.default_text.isEmpty() ? "" : "Default: " + entry.field.default_text};
   bool is_faulty = false;

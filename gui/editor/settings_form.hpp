@@ -2,13 +2,14 @@
 
 #include <QComboBox>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QString>
 #include <QWidget>
 #include <deque>
 #include <map>
-#include <vector>
 
 #include "gui/data/designs/design.hpp"
 #include "gui/data/scenarios/fields.hpp"
@@ -34,21 +35,23 @@ class SettingsForm : public QScrollArea {
  private:
   struct Entry {
     Field field;
+    QLabel* label = nullptr;
     QWidget* widget = nullptr;
     QLineEdit* line = nullptr;
     QString shown;
     bool names_preset = false;  // The value is a map, and the field stands for its `preset`.
   };
 
-  /// The fields of one item of a list.
+  /// What chooses the item of a list that its fields are of.
   struct ItemSection {
     QComboBox* items = nullptr;
-    std::vector<QWidget*> widgets;  // That hide while the list is empty.
+    QPushButton* remove = nullptr;
   };
 
   void add_group(const FieldGroup& group, QGridLayout& grid);
   QWidget* add_item_controls(const QString& list);
-  QWidget* add_entry(const Field& field);
+  Entry& add_entry(const QString& label, const Field& field);
+  [[nodiscard]] bool suits(const Entry& entry, const core::Node& whole) const;
   void browse(const Entry& entry);
   void list_items(const core::Node& whole);
   [[nodiscard]] QString key_of(const Entry& entry) const;

@@ -36,6 +36,8 @@ class CalibrationView : public View {
   Scatter* diagonal_ = new Scatter("measured against predicted");
   Scatter* errors_ = new Scatter("errors");
   QFrame* plots_;
+  QLabel* warnings_;
+  QFrame* warnings_card_;
 };
 
 }  // namespace racktwin::gui

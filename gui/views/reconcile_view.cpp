@@ -15,10 +15,26 @@ namespace racktwin::gui {
 ReconcileView::ReconcileView(Workspace& workspace, Studies& studies)
     : View(workspace, "reconcile"),
       studies_(studies),
+      meter_(named_combo("meter")),
       findings_(plain_label()),
       findings_card_(card_of({plain_label("Findings", Tone::warning, 1, true), findings_})),
       assumed_(plain_label("", Tone::muted, 0.92)),
       plots_card_(card_of({legend_})) {
+  for (const auto& [label, word] : {std::pair{"as it seems", ""},
+                                    {"the site", "site"},
+                                    {"all IT", "it"},
+                                    {"all nodes", "nodes"},
+                                    {"a node", "node"},
+                                    {"a GPU", "gpu"}})
+    meter_->addItem(label, word);
+  meter_->setToolTip("What a power that does not say is of");
+  connect(meter_, &QComboBox::currentIndexChanged, this, [this] { reconcile_again(); });
+  add_control("Meter", meter_);
+
+  auto* again = new QPushButton("Again");
+  connect(again, &QPushButton::clicked, this, [this] { reconcile_again(); });
+  add_control("", again);
+
   auto* fit = new QPushButton("Fit the twin…");
   connect(fit, &QPushButton::clicked, this, [this] { window()->findChild<QAction*>("fit gaps")->trigger(); });
   add_control("", fit);
@@ -32,6 +48,12 @@ ReconcileView::ReconcileView(Workspace& workspace, Studies& studies)
   body()->addWidget(assumed_);
 }
 
+void ReconcileView::reconcile_again() {
+  workspace().attempt([&] {
+    studies_.reconcile(studies_.reconciled_design(), studies_.reconciled()->files, meter_->currentData().toString());
+  });
+}
+
 void ReconcileView::refresh(bool /*is_restyled*/) {
   const auto& answer = studies_.reconciled();
   if (!answer)
@@ -39,6 +61,11 @@ void ReconcileView::refresh(bool /*is_restyled*/) {
                         "Choose DCGM's or Prometheus' metrics, a meter's table, or a log of steps or requests, or drop "
                         "one on this window.",
                         {"reconcile"});
+
+  if (std::exchange(shown_, answer) != answer) {
+    const QSignalBlocker quiet(meter_);
+    meter_->setCurrentIndex(std::max(0, meter_->findData(answer->meter)));
+  }
 
   const core::Json& measures = answer->json.at("measures");
   while (plots_.size() < measures.size()) {
@@ -56,7 +83,8 @@ void ReconcileView::refresh(bool /*is_restyled*/) {
 
   findings_->setText(qt(core::join(plan::reconciled_remarks(answer->json), "\n")));
   findings_card_->setVisible(!findings_->text().isEmpty());
-  assumed_->setText(qt(core::join(answer->json.at("warnings"), "\n")));
+  assumed_->setText(
+      qt(core::join(answer->json.at("warnings"), "\n")).replace("give --meter", "choose the meter above"));
   const Design* design = workspace().find(answer->design);
   show_page(qt(answer->json.at("verdict")),
             qt(answer->json.at("name")) + " against " + counted(answer->files.size(), "file"),

@@ -18,9 +18,12 @@ class ReconcileView : public View {
   void refresh(bool is_restyled) override;
 
  private:
+  void reconcile_again();
   void show_measure(const core::Json& measure, LinePlot& plot) const;
 
   Studies& studies_;
+  std::shared_ptr<const Studies::Answer> shown_;
+  QComboBox* meter_;
   QLabel* findings_;
   QFrame* findings_card_;
   QLabel* assumed_;

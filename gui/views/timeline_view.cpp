@@ -182,7 +182,7 @@ void TimelineView::open_layer(int span) {
   }
 
   const QString stage = timeline->programs[timeline->lanes[whole.lane].program].section(": ", -1);
-  Axis lanes{"Inside one " + name + " of " + stage + "; click another to open it", "", {0, 2}, Axis::Kind::labelled};
+  Axis lanes{"Inside " + name + " (" + stage + "); click another pass to open it", "", {0, 2}, Axis::Kind::labelled};
   lanes.labels = {{0.5, "kernels"}, {1.5, "collectives"}};
   layer_->set_axes({"Time into the pass, alone and at the catalog's speed", "time_s", time}, lanes);
   layer_->set_content(std::move(content));

@@ -81,6 +81,10 @@ QString style_sheet_of(const Theme& look) {
     QScrollBar::handle:hover { background: @muted; }
     QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
     QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+    QSlider { min-height: 16px; }
+    QSlider::groove:horizontal { background: @border; height: 4px; border-radius: 2px; }
+    QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
+    QSlider::handle:horizontal { background: @accent; width: 14px; margin: -5px 0; border-radius: 7px; }
     QProgressBar { background: @raised; border: none; border-radius: 3px; max-height: 6px; }
     QProgressBar::chunk { background: @accent; border-radius: 3px; })";
   const std::map<QString, QColor> colours{

@@ -54,7 +54,7 @@ std::string exported_as(View& view, const QString& suffix) {
 }  // namespace
 
 int ask_to_save(const QString& subject, QWidget* window) {
-  QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "Save the changes to " + subject + "?",
+  QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "Save " + subject + "?",
                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window);
   box.setTextFormat(Qt::PlainText);
   box.setDefaultButton(QMessageBox::Save);
@@ -97,7 +97,7 @@ QString Commands::save(int id, bool asks_for_name) {
 bool Commands::may_discard(int id) {
   const Design* design = workspace_.find(id);
   if (design == nullptr || !design->is_modified()) return true;
-  const int answer = ask_to_save(design->name, window_);
+  const int answer = ask_to_save("the changes to " + design->name, window_);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && !save(id, false).isEmpty());
 }
 
@@ -160,11 +160,9 @@ void Commands::reconcile() {
 
 void Commands::fit_gaps() {
   const auto answer = studies_.reconciled();
-  if (workspace_.find(answer->design) == nullptr)
-    throw core::ValueError("the design that was reconciled has been closed; open it again");
-  const Design design = *workspace_.find(answer->design);
+  const Design design = studies_.reconciled_design();
   const QString profile = choose_target("Save the profile", design.name + ".profile", "yaml");
-  if (!profile.isEmpty()) studies_.reconcile(design, answer->files, profile);
+  if (!profile.isEmpty()) studies_.reconcile(design, answer->files, answer->meter, profile);
 }
 
 void Commands::append(const std::string& key, const std::function<core::Node(qsizetype)>& numbered) {

@@ -234,10 +234,13 @@ void MainWindow::open(const QStringList& paths) {
     const auto opened = studies_.open(path);
     if (!opened || opened == Studies::Opened::site_file) continue;
     remember(path);
-    if (opened != Studies::Opened::design) show_view(opened == Studies::Opened::sweep ? "sweep" : "calibration");
-    if (opened == Studies::Opened::design && (view().objectName() == "sweep" || view().objectName() == "calibration"))
-      show_view("compare");
+    opened == Studies::Opened::design ? turn_to_designs()
+                                      : show_view(opened == Studies::Opened::sweep ? "sweep" : "calibration");
   }
+}
+
+void MainWindow::turn_to_designs() {
+  if (QStringList{"sweep", "calibration", "reconcile"}.contains(view().objectName())) show_view("compare");
 }
 
 bool MainWindow::reopen() {

@@ -76,6 +76,8 @@ class MainWindow : public QMainWindow {
   void make_toolbar();
   void make_docks();
   void make_status_bar();
+  /// From a view that would not show a design that has just been opened.
+  void turn_to_designs();
   void restore();
   void remember(const QString& path);
   void update_state();

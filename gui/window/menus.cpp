@@ -55,7 +55,10 @@ void MainWindow::make_file_menu() {
   };
   QMenu* menu = menuBar()->addMenu("&File");
   add_actions(menu,
-              {{"new", "New…", QKeySequence::New, [this] { ask_for_design(workspace_, this); }},
+              {{"new", "New…", QKeySequence::New,
+                [this] {
+                  if (ask_for_design(workspace_, this)) turn_to_designs();
+                }},
                {"open",
                 "Open…",
                 QKeySequence::Open,

@@ -8,9 +8,18 @@
 #include <tuple>
 
 #include "core/files/file.hpp"
+#include "core/settings/catalog.hpp"
 #include "gui/data/wording.hpp"
 
 namespace racktwin::gui {
+namespace {
+
+bool is_only_here(const Design& design) {
+  const bool is_example = design.origin.startsWith(qt(core::catalog::data_folder()));
+  return design.path.isEmpty() && !design.is_stored_result() && !is_example;
+}
+
+}  // namespace
 
 Project ProjectFile::as_open(const QString& file) const {
   return Project::of(workspace_, studies_, QFileInfo(file).absolutePath(), Project::Changes::kept);
@@ -48,14 +57,23 @@ bool ProjectFile::may_close() {
   if (path_.isEmpty())
     return std::ranges::all_of(std::deque(workspace_.designs()),
                                [&](const Design& design) { return commands_.may_discard(design.id); });
-  if (as_open(path_).content == saved_) return true;
+  return as_open(path_).content == saved_ ||
+         is_saved_or_given_up("the changes to the project " + QFileInfo(path_).completeBaseName());
+}
 
-  const int answer = ask_to_save("the project " + QFileInfo(path_).completeBaseName(), window_);
+bool ProjectFile::is_saved_or_given_up(const QString& subject) {
+  const int answer = ask_to_save(subject, window_);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
 }
 
+/// Only at a new start does a design that is in no file come back by itself.
 bool ProjectFile::close() {
-  if (!may_close()) return false;
+  if (path_.isEmpty() && std::ranges::any_of(workspace_.designs(), is_only_here)) {
+    if (!is_saved_or_given_up("what is open, as a project")) return false;
+  } else if (!may_close()) {
+    return false;
+  }
+
   path_.clear();
   studies_.close_all();
   while (!workspace_.designs().empty()) workspace_.close(workspace_.designs().back().id);

@@ -29,6 +29,7 @@ class ProjectFile {
   bool reopen(const QSettings& settings);
 
  private:
+  [[nodiscard]] bool is_saved_or_given_up(const QString& subject);
   [[nodiscard]] Project as_open(const QString& file) const;
 
   QWidget* window_;

@@ -58,7 +58,7 @@ core::Node add_demands(core::Node document, FormDialog& form, TypedKeys& typed) 
 
 }  // namespace
 
-void ask_for_design(Workspace& workspace, QWidget* parent) {
+bool ask_for_design(Workspace& workspace, QWidget* parent) {
   FormDialog form("New design", "Simulate", parent);
   form.add_heading("What is to be run?");
   QComboBox* work = form.add_choice("Work", {"Train a model", "Serve a model", "Reinforcement learning"});
@@ -87,7 +87,7 @@ void ask_for_design(Workspace& workspace, QWidget* parent) {
     std::ignore = plan::resolve_for_check(core::parse_document(text.toStdString(), "the design"));
     workspace.add_text(text, "");
   };
-  form.exec();
+  return form.exec() == QDialog::Accepted;
 }
 
 void ask_for_purchase(Studies& studies, const Design& design, QWidget* parent) {

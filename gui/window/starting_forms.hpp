@@ -7,7 +7,8 @@
 namespace racktwin::gui {
 
 /// File > New: what is to be run, on what, and where.
-void ask_for_design(Workspace& workspace, QWidget* parent);
+/// False if the user cancels.
+bool ask_for_design(Workspace& workspace, QWidget* parent);
 
 /// Makes the design's jobs a standing demand, and plans what to buy for it.
 void ask_for_purchase(Studies& studies, const Design& design, QWidget* parent);

@@ -229,6 +229,7 @@ void declare_work(Declarations& list) {
   list.reported("jobs.0.first_token_s.p99", "First token, p99", seconds).headline(36);
   list.reported("operations.wait_s.p95", "Wait, p95", seconds).headline(41);
   list.reported("plan.cost", "Planned cost", dollars);
+  list.reported("plan.npv", "Present value", dollars);
 }
 
 }  // namespace

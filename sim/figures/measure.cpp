@@ -73,7 +73,7 @@ std::string spoken(Measure measure, double value) {
     case Measure::grams_per_kwh:
       return core::three_figures(value) + " g/kWh";
     case Measure::litres:
-      return core::three_figures(value / 1000) + " m³";
+      return value < 1000 ? core::three_figures(std::round(value)) + " L" : core::three_figures(value / 1000) + " m³";
     case Measure::litres_per_kwh:
       return core::three_figures(value) + " L/kWh";
     case Measure::litres_per_hour:

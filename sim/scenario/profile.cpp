@@ -33,7 +33,7 @@ void fill_in(Node& target, const Node& figures, core::Names& shadowed) {
 
 Node load_profile(const std::string& path) {
   Node profile = core::load_document(path);
-  const core::Names keys{"profile_version", "provenance", "hardware", "cpu", "software", "points"};
+  const core::Names keys{"profile_version", "provenance", "hardware", "cpu", "software", "points", "warnings"};
   if (profile.text_of("profile_version") != std::to_string(profile_version)) {
     throw core::InputError(
         profile.nearest("profile_version").where,

@@ -71,6 +71,11 @@ TEST_CASE("gui: from a site's files to a reconciled twin") {
   gui.settle();
   CHECK_SAYS(gui.drawn(), "The twin is off by 0.");
   CHECK_SAYS(gui.row("measures", "nodes power"), "|20 kW|20 kW|");
+
+  gui.open({gui.write("unnamed.csv", "time_s,kw\n0,20\n1800,20\n3600,20\n")});
+  press_button(gui, "Reconcile");
+  gui.choose("meter", "the site");
+  CHECK_SAYS(gui.row("measures", "site power"), "site power|3|20 kW|");
 }
 
 TEST_CASE("gui: from a demand to a purchase") {

@@ -100,6 +100,11 @@ TEST_CASE("gui: without a project, a design that is in no file comes back at the
   CHECK(gui.window->reopen());
   gui.settle();
   CHECK(gui.yaml() == ten_hours);
+
+  gui.act("close project", {Driver::pressing(QMessageBox::Cancel)});
+  CHECK(open_designs(gui) == "small*|");
+  gui.act("close project", {Driver::pressing(QMessageBox::Discard)});
+  CHECK(open_designs(gui).empty());
 }
 
 TEST_CASE("gui: a damaged project closes nothing, and one whose file is gone keeps its changes") {

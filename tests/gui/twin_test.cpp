@@ -128,13 +128,13 @@ TEST_CASE("gui: the timeline opens a layer into its kernels and collectives") {
       tips += layer.tip_at(layer.place(layer.shown_x().high * step / 400, lane)).toStdString();
     return tips;
   };
-  CHECK_SAYS(Driver::drawn(layer), " forward of stage 0");
+  CHECK_SAYS(Driver::drawn(layer), " forward (stage 0)");
   CHECK_SAYS(tips_along(0.5), "GEMM 4096 x 1536 x 4096");  // Queries, keys and values: 3 x 4096 / 8.
   CHECK_SAYS(tips_along(1.5), "all_reduce, 32 MiB");       // 4096 x 4096 in bf16.
 
   auto& step = gui.the<Gantt>("step timeline");
-  for (int at = 0; at < 200 && !core::contains(Driver::drawn(layer), " backward of "); ++at) step.clicked(at);
-  CHECK_SAYS(Driver::drawn(layer), " backward of stage 0");
+  for (int at = 0; at < 200 && !core::contains(Driver::drawn(layer), " backward ("); ++at) step.clicked(at);
+  CHECK_SAYS(Driver::drawn(layer), " backward (stage 0)");
 }
 
 }  // namespace

@@ -305,13 +305,14 @@ TEST_CASE("gui: a fit sets its measurements against the predictions, and can be 
   gui.open({gui.write("train.yaml", two_stages)}, "calibration");
   CHECK_SAYS(gui.drawn(), "No measurements are open");
   // Made up: a card that is a quarter slower than the catalog says.
-  std::string table = "precision,m,n,k,time_us\n";
+  std::string table = "gpu,precision,m,n,k,time_us\n";
   const auto shapes = "2048x2048x2048,4096x4096x4096,8192x8192x8192,4096x8192x2048,8192x2048x8192,16384x4096x4096";
   const auto predicted =
       testing::shell("racktwin gemm " + gui.folder.path("train.yaml") + " --json --shapes " + shapes).json();
   for (const auto& row : predicted["rows"])
-    table += fmt::format("bf16,{},{},{},{}\n", row["m"].dump(), row["n"].dump(), row["k"].dump(),
+    table += fmt::format("h100-sxm-80gb,bf16,{},{},{},{}\n", row["m"].dump(), row["n"].dump(), row["k"].dump(),
                          1.25e6 * row["time_s"].get<double>());
+  table += "a100-sxm-80gb,bf16,8192,8192,4096,2500\n";
   gui.act("fit", {Driver::choosing(gui.write("gemm.csv", table)), Driver::choosing(qt(gui.folder.path("site.yaml")))});
   gui.settle();
   CHECK_SAYS(gui.row("fits", "GPU kernels"), "|20.0%|2|");
@@ -323,6 +324,10 @@ TEST_CASE("gui: a fit sets its measurements against the predictions, and can be 
   gui.the<QPushButton>("Apply to the design").click();
   gui.settle();
   CHECK_SAYS(gui.yaml(), "calibration: " + gui.folder.path("site.yaml"));
+
+  Driver later;
+  later.open({qt(gui.folder.path("site.yaml"))});
+  CHECK_SAYS(later.label("fit warnings"), "gemm.csv");
 }
 
 TEST_CASE("gui: an nccl-tests log is set beside the selected design") {

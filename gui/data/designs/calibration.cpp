@@ -72,6 +72,9 @@ Calibration read_profile(const QString& file) {
                           groups_of(node_at(profile, "provenance.fits"), profile.find("points"))};
   if (calibration.groups.empty())
     throw core::InputError({file.toStdString()}, "records no fit; write a profile with `racktwin calibrate fit`");
+  if (const core::Node* warnings = profile.find("warnings")) {
+    for (const core::Node& warning : warnings->children) calibration.warnings.push_back(qt(warning.text));
+  }
   return calibration;
 }
 

@@ -32,6 +32,7 @@ struct Calibration {
   QString source;
   bool is_fitted = false;
   std::vector<Group> groups;
+  QStringList warnings;  // Of the fit.
 };
 
 /// A profile that `racktwin calibrate fit` wrote.

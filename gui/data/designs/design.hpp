@@ -46,6 +46,7 @@ struct Design {
 
   [[nodiscard]] bool is_modified() const { return text != saved_text; }
   [[nodiscard]] bool is_stale() const { return result && (text != result_text || named_files != result_files); }
+  [[nodiscard]] bool is_stored_result() const { return is_being_read || (result && !result->scratch); }
   [[nodiscard]] int errors() const;
   /// The name in its text, else its file's. Another design may have it too.
   [[nodiscard]] QString own_name() const;

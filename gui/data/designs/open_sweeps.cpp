@@ -78,6 +78,8 @@ void Studies::close_shown() {
 void Studies::close_all() {
   open_.clear();
   sweep_.reset();
+  calibration_.reset();
+  reconciled_.reset();
   changed();
 }
 

@@ -18,12 +18,11 @@ constexpr int project_version = 1;
 core::Json entry_of(const Design& design, const QDir& folder, Project::Changes changes) {
   const auto relative = [&](const QString& path) { return folder.relativeFilePath(path).toStdString(); };
   const bool keeps_changes = design.is_modified() && changes == Project::Changes::kept;
-  const bool is_stored_result = design.is_being_read || (design.result && !design.result->scratch);
 
   core::Json entry{{"compared", design.is_compared}};
   if (!design.path.isEmpty()) {
     entry["file"] = relative(design.path);
-  } else if (is_stored_result && !keeps_changes) {
+  } else if (design.is_stored_result() && !keeps_changes) {
     entry["result"] = relative(QFileInfo(design.origin).absolutePath());
   } else if (!design.origin.isEmpty()) {
     entry["origin"] = relative(design.origin);

@@ -136,19 +136,18 @@ void Studies::fit(const Design& design, const QStringList& measurements, const Q
   workspace_.runner.start(command, [this, design, draft, profile](const Outcome& outcome) {
     if (outcome.was_cancelled) return;
     if (!outcome.has_result()) return workspace_.complain("The fit failed: " + about(outcome.errors, draft, design));
-    if (workspace_.attempt([&] { show(read_profile(profile)); })) offer_profile(design.id, profile, outcome.errors);
+    if (workspace_.attempt([&] { show(read_profile(profile)); })) offer_profile(design.id, profile);
   });
 }
 
-void Studies::offer_profile(int design, const QString& profile, const QString& warnings) {
+void Studies::offer_profile(int design, const QString& profile) {
   const auto apply = [this, design, profile] {
     workspace_.attempt([&] {
       if (const Design* open = workspace_.find(design))
         workspace_.set_text(design, with_text_at(open->text, "cluster.calibration", profile));
     });
   };
-  workspace_.notified(
-      {Notice::Kind::note, ("Wrote " + profile + ".\n" + warnings).trimmed(), "Apply to the design", apply});
+  workspace_.notified({Notice::Kind::note, "Wrote " + profile, "Apply to the design", apply});
 }
 
 }  // namespace racktwin::gui

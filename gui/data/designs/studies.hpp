@@ -52,8 +52,12 @@ class Studies : public QObject {
 
   void fit(const Design& design, const QStringList& measurements, const QString& profile);
 
-  /// Sets the files beside the design. With a `profile`, also fits one and offers it.
-  void reconcile(const Design& design, const QStringList& files, const QString& profile = "");
+  /// Sets the files beside the design. `meter` is as after `--meter`, or empty. With a `profile`, also fits one and
+  /// offers it.
+  void reconcile(const Design& design, const QStringList& files, const QString& meter = "",
+                 const QString& profile = "");
+  /// The design that was last reconciled, as it is now. It is a ValueError if that has been closed.
+  [[nodiscard]] Design reconciled_design() const;
   /// Runs `racktwin layout` on the design's serving job.
   void find_frontier(const Design& design);
 
@@ -63,6 +67,7 @@ class Studies : public QObject {
     int design = 0;
     QString text;
     QStringList files;
+    QString meter;
   };
   [[nodiscard]] const std::shared_ptr<const Answer>& reconciled() const { return reconciled_; }
   [[nodiscard]] const std::shared_ptr<const Answer>& frontier() const { return frontier_; }
@@ -96,7 +101,7 @@ class Studies : public QObject {
   void use_site_file(const QString& file, const SiteFile& kind);
   void ask(const Design& design, const QString& command, const QStringList& options, const QString& title,
            const std::function<void(core::Json)>& answered);
-  void offer_profile(int design, const QString& profile, const QString& warnings);
+  void offer_profile(int design, const QString& profile);
   void add_stage(int stage);
   void show(Calibration calibration);
 

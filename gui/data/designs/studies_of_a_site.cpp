@@ -77,14 +77,26 @@ void Studies::ask(const Design& design, const QString& command, const QStringLis
   });
 }
 
-void Studies::reconcile(const Design& design, const QStringList& files, const QString& profile) {
-  const QStringList fitting = profile.isEmpty() ? QStringList() : QStringList{"--fit", "--overwrite", "--out", profile};
+void Studies::reconcile(const Design& design, const QStringList& files, const QString& meter, const QString& profile) {
+  QStringList options = files;
+  if (!meter.isEmpty()) options << "--meter" << meter;
+  if (!profile.isEmpty())
+    options << "--fit"
+            << "--overwrite"
+            << "--out" << profile;
+
   wants_view("reconcile");
-  ask(design, "reconcile", files + fitting, "Reconciling",
-      [this, id = design.id, text = design.text, files, profile](core::Json json) {
-        reconciled_ = std::make_shared<Answer>(Answer{std::move(json), id, text, files});
-        if (!profile.isEmpty()) offer_profile(id, profile, "");
+  ask(design, "reconcile", options, "Reconciling",
+      [this, id = design.id, text = design.text, files, meter, profile](core::Json json) {
+        reconciled_ = std::make_shared<Answer>(Answer{std::move(json), id, text, files, meter});
+        if (!profile.isEmpty()) offer_profile(id, profile);
       });
+}
+
+Design Studies::reconciled_design() const {
+  const Design* design = workspace_.find(reconciled_->design);
+  if (design == nullptr) throw core::ValueError("the design that was reconciled has been closed; open it again");
+  return *design;
 }
 
 void Studies::find_frontier(const Design& design) {

@@ -71,8 +71,11 @@ void add_doubt_rows(const std::vector<Shown>& designs, Grid& grid) {
       return spoken_time(stretch * result.figure("jobs.0.step_time_band_s." + end));
     };
     const QString unit = " " + bound("high").section(' ', 1);
-    likely.push_back({std::isnan(stretch) ? "–" : bound("low").remove(unit) + " to " + bound("high")});
-    hourly.push_back({spoken("cost", result.figure("cost.per_gpu_hour"))});
+    likely.push_back({std::isnan(stretch) || bound("low") == bound("high")
+                          ? "–"
+                          : bound("low").remove(unit) + " to " + bound("high")});
+    const double price = result.figure("cost.per_gpu_hour");
+    hourly.push_back({std::isnan(price) ? "–" : spoken("cost", price)});
 
     QStringList lines{design.name + " assumes"};
     for (const core::Json& each : result.at("assumptions"))
@@ -80,7 +83,10 @@ void add_doubt_rows(const std::vector<Shown>& designs, Grid& grid) {
     assumed.push_back(
         {.text = counted(lines.size() - 1, "default"), .tone = Tone::muted, .tip = [lines] { return tooltip(lines); }});
   }
-  grid.rows.insert(grid.rows.end(), {hourly, likely, assumed});
+  for (const std::vector<Cell>& row : {hourly, likely, assumed}) {
+    if (std::any_of(row.begin() + 1, row.end(), [](const Cell& cell) { return cell.text != u"–"; }))
+      grid.rows.push_back(row);
+  }
 }
 
 std::vector<Cell> input_row(const std::vector<Shown>& designs, const plan::InputDifference& input) {

@@ -51,6 +51,41 @@ FieldGroup group_of(const QString& title, const std::vector<std::pair<QString, Q
   return group;
 }
 
+/// Each kind of work has whole rows of the form.
+FieldGroup job_group() {
+  FieldGroup group = group_of("Job", {{"Name", "jobs.0.name"},
+                                      {"Model", "jobs.0.model"},
+                                      {"GPUs", "jobs.0.gpus"},
+                                      {"Pool", "jobs.0.pool"},
+                                      {"Submit", "jobs.0.submit"},
+                                      {"Software", "jobs.0.software"},
+                                      {"Precision", "jobs.0.precision"},
+                                      {"Tensor", "jobs.0.parallelism.tensor"},
+                                      {"Pipeline", "jobs.0.parallelism.pipeline"},
+                                      {"Expert", "jobs.0.parallelism.expert"}});
+  const auto add = [&](Field::Work work, const std::vector<std::pair<QString, QString>>& labelled) {
+    for (auto [label, field] : group_of("", labelled).fields) {
+      field.work = work;
+      group.fields.emplace_back(label, field);
+    }
+  };
+  add(Field::Work::training, {{"Tokens", "jobs.0.tokens"},
+                              {"Sequence length", "jobs.0.batch.sequence_length"},
+                              {"Global batch", "jobs.0.batch.global"},
+                              {"Micro-batch", "jobs.0.batch.micro"},
+                              {"Context", "jobs.0.parallelism.context"},
+                              {"Virtual stages", "jobs.0.parallelism.virtual_stages"},
+                              {"ZeRO stage", "jobs.0.parallelism.zero"},
+                              {"Recompute", "jobs.0.recompute"},
+                              {"Optimizer", "jobs.0.optimizer"},
+                              {"Checkpoint every", "jobs.0.checkpoint.every"}});
+  add(Field::Work::serving, {{"Requests", "jobs.0.requests.rate"},
+                             {"For", "jobs.0.requests.duration"},
+                             {"Prompt tokens", "jobs.0.requests.input_tokens"},
+                             {"Answer tokens", "jobs.0.requests.output_tokens"}});
+  return group;
+}
+
 }  // namespace
 
 std::optional<Field> field_at(const QString& key) {
@@ -87,28 +122,7 @@ const std::vector<FieldGroup>& common_fields() {
                             {"Weather", "facility.weather"},
                             {"Carbon", "facility.grid.carbon"},
                             {"Price", "facility.grid.price"}}),
-      group_of("Job", {{"Model", "jobs.0.model"},
-                       {"GPUs", "jobs.0.gpus"},
-                       {"Pool", "jobs.0.pool"},
-                       {"Submit", "jobs.0.submit"},
-                       {"Software", "jobs.0.software"},
-                       {"Precision", "jobs.0.precision"},
-                       {"Tokens", "jobs.0.tokens"},
-                       {"Recompute", "jobs.0.recompute"},
-                       {"Tensor", "jobs.0.parallelism.tensor"},
-                       {"Pipeline", "jobs.0.parallelism.pipeline"},
-                       {"Context", "jobs.0.parallelism.context"},
-                       {"Expert", "jobs.0.parallelism.expert"},
-                       {"Virtual stages", "jobs.0.parallelism.virtual_stages"},
-                       {"ZeRO stage", "jobs.0.parallelism.zero"},
-                       {"Global batch", "jobs.0.batch.global"},
-                       {"Micro-batch", "jobs.0.batch.micro"},
-                       {"Sequence length", "jobs.0.batch.sequence_length"},
-                       {"Checkpoint every", "jobs.0.checkpoint.every"},
-                       {"Requests", "jobs.0.requests.rate"},
-                       {"For", "jobs.0.requests.duration"},
-                       {"Prompt tokens", "jobs.0.requests.input_tokens"},
-                       {"Answer tokens", "jobs.0.requests.output_tokens"}}),
+      job_group(),
       group_of("Pool", {{"Name", "pools.0.name"},
                         {"Node", "pools.0.cluster.node"},
                         {"Nodes", "pools.0.cluster.nodes"},

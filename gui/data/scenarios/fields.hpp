@@ -17,6 +17,7 @@ struct Field {
   QStringList choices;       // Of a flag, an enumeration or a catalog name.
   std::string catalog_kind;  // Empty unless it takes a preset.
   bool takes_file = false;
+  enum class Work { any, training, serving } work = Work::any;  // Of the jobs that it suits.
 };
 
 /// Nothing if no such key is declared.
