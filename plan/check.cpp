@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/text.hpp"
+#include "core/units.hpp"
 #include "plan/capacity/goals.hpp"
 #include "plan/layout/auto_layout.hpp"
+#include "sim/scenario/sizing.hpp"
 
 namespace racktwin::plan {
 
@@ -25,10 +28,22 @@ void check_varied_keys(const core::Node& scenario, const std::vector<Axis>& axes
   }
 }
 
+/// A purchase chooses the size, so any that holds the jobs serves to check them.
+void make_room_for_jobs(core::Node& document) {
+  const auto is_written = [&](const std::string& key) { return document.written_at("cluster." + key) != nullptr; };
+  if (document.written_at("jobs") == nullptr || std::ranges::any_of(sim::size_keys, is_written)) return;
+
+  double gpus = 0;
+  for (const core::Node& job : core::Reader::items(*document.find("jobs")))
+    gpus = std::max(gpus, core::to_number(job.text_of("gpus")).value_or(0));
+  if (gpus >= 1) core::assign(document, "cluster.gpus=" + core::write_number(gpus));
+}
+
 }  // namespace
 
 std::vector<std::string> check_scenario(core::Node document) {
   const Blocks blocks = take_blocks(document);
+  if (blocks.goals.is_of_a_purchase()) make_room_for_jobs(document);
   const OpenScenario open = open_layouts(document, false);
   check_varied_keys(document, blocks.sweep.axes);
   check_varied_keys(document, blocks.goals.choices);

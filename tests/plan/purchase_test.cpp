@@ -212,6 +212,14 @@ TEST_CASE("a purchase proposes sizes, mixes fleets, carries a queue, and takes q
   CHECK_SAYS(complaint([] { purchased({"plan.demand.0.job=pretran"}); }), "did you mean 'pretrain'");
 }
 
+TEST_CASE("a purchase is checked without a size, whatever its jobs need") {
+  const Folder folder;
+  const std::string file = folder.write(
+      "buy.yaml", "{jobs: [{name: work, gpus: 64, duration: 10 days}], plan: {demand: [{job: work, runs_a_year: 2}]}}");
+  CHECK(shell("racktwin check " + file).status == 0);
+  CHECK(shell("racktwin check --set cluster.nodes=1 " + file).status == 2);
+}
+
 }  // namespace
 
 }  // namespace racktwin::testing
