@@ -21,6 +21,17 @@ Node list_of(const core::Names& items) {
   return list;
 }
 
+/// A profile is passed on, so it names its files without their folders.
+core::Names warnings_of(const Calibration& calibration, const std::vector<std::string>& files) {
+  core::Names warnings = calibration.warnings;
+  warnings.insert(warnings.end(), calibration.sick.begin(), calibration.sick.end());
+  for (std::string& warning : warnings) {
+    for (const std::string& file : files)
+      warning = core::replace_all(warning, file, std::filesystem::path(file).filename().string());
+  }
+  return warnings;
+}
+
 Node provenance_of(const Calibration& calibration, const Subject& subject, const Evidence& evidence,
                    const std::vector<std::string>& files) {
   Node provenance;
@@ -105,11 +116,8 @@ std::string write_profile(const Calibration& calibration, const Subject& subject
   Node points;
   for (const StageReport& stage : calibration.stages) points.put(stage.name, points_of(stage));
   if (!calibration.stages.empty()) profile.put("points", points);
-  Node warnings{.kind = Node::Kind::list};
-  for (const auto* list : {&calibration.warnings, &calibration.sick}) {
-    for (const std::string& warning : *list) warnings.children.push_back(Node::scalar(warning));
-  }
-  if (!warnings.children.empty()) profile.put("warnings", warnings);
+  if (const core::Names warnings = warnings_of(calibration, files); !warnings.empty())
+    profile.put("warnings", list_of(warnings));
   return "# A racktwin calibration profile. Apply it with `cluster: {calibration: THIS_FILE}`.\n" +
          core::to_yaml(profile);
 }

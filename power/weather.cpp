@@ -41,18 +41,14 @@ WeatherSeries typical_year(const Weather& climate) {
 }
 
 std::vector<Air> hottest_hours(const Weather& weather) {
-  const auto passes = [](const Air& one, const Air& other) {
-    return one.dry_bulb >= other.dry_bulb && one.dew_point >= other.dew_point;
-  };
+  std::vector<Air> hours;
+  for (const core::Sample& sample : weather.series.dry_bulb.samples()) hours.push_back(weather.at(sample.time).air);
+  std::ranges::sort(hours, std::greater(), [](const Air& air) { return std::pair(air.dry_bulb, air.dew_point); });
 
   std::vector<Air> hottest;
-  for (const core::Sample& sample : weather.series.dry_bulb.samples()) {
-    const Air air = weather.at(sample.time).air;
-    if (std::ranges::any_of(hottest, [&](const Air& kept) { return passes(kept, air); })) continue;
-    std::erase_if(hottest, [&](const Air& kept) { return passes(air, kept); });
-    hottest.push_back(air);
+  for (const Air& air : hours) {
+    if (hottest.empty() || air.dew_point > hottest.back().dew_point) hottest.push_back(air);
   }
-  std::ranges::sort(hottest, std::greater(), &Air::dry_bulb);
   return hottest;
 }
 

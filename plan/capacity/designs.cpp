@@ -122,7 +122,9 @@ Row choose_layouts(OpenScenario& open, const Limits& limits, sim::StepCache& ste
   for (const auto& [index, ranked] : chosen) {
     const sim::Job& job = open.scenario.jobs[index];
     const sim::Scenario& pool = open.scenario.home_of(job);
-    const bool is_as_searched = pool.fidelity == sim::Fidelity::folded && !job.terms.federation;
+    // A loader's rate follows from the layout, once that is settled.
+    const bool is_as_searched =
+        pool.fidelity == sim::Fidelity::folded && !job.terms.federation && !job.training().input_rate;
     if (is_as_searched) steps.remember(pool, index, ranked.gpus, ranked.step);
   }
   return row;

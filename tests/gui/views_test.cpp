@@ -327,7 +327,7 @@ TEST_CASE("gui: a fit sets its measurements against the predictions, and can be 
 
   Driver later;
   later.open({qt(gui.folder.path("site.yaml"))});
-  CHECK_SAYS(later.label("fit warnings"), "gemm.csv");
+  CHECK(later.label("fit warnings").starts_with("gemm.csv: 1 row"));
 }
 
 TEST_CASE("gui: an nccl-tests log is set beside the selected design") {

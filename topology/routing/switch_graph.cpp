@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
-#include <boost/pending/disjoint_sets.hpp>
 #include <memory>
 #include <unordered_map>
 
@@ -45,19 +44,23 @@ std::vector<std::uint8_t> SwitchGraph::distances(const std::vector<int>& targets
 }
 
 std::vector<int> components(const Wiring& wiring, int tier) {
-  boost::disjoint_sets_with_storage<> joined(wiring.switches.size());
+  // Each switch points to an earlier one of its part, and the first to itself.
+  std::vector<int> labels = core::sequence(core::count_of(wiring.switches));
+  const auto first_of = [&](int at) {
+    for (; labels[at] != at; at = labels[at]) labels[at] = labels[labels[at]];
+    return at;
+  };
   for (const Trunk& trunk : wiring.trunks) {
     const int highest = std::max(wiring.switches[trunk.lower].tier, wiring.switches[trunk.upper].tier);
-    if (trunk.rate > Bandwidth{} && highest <= tier) joined.union_set(trunk.lower, trunk.upper);
+    if (trunk.rate == Bandwidth{} || highest > tier) continue;
+    const int one = first_of(trunk.lower);
+    const int other = first_of(trunk.upper);
+    labels[std::max(one, other)] = std::min(one, other);
   }
 
   // Numbered in the order of their first switches.
-  std::vector<int> labels(wiring.switches.size(), -1);
-  for (int found = 0, at = 0; at < core::count_of(labels); ++at) {
-    int& of_root = labels[joined.find_set(at)];
-    if (of_root < 0) of_root = found++;
-    labels[at] = of_root;
-  }
+  for (int found = 0, at = 0; at < core::count_of(labels); ++at)
+    labels[at] = labels[at] == at ? found++ : labels[labels[at]];
   return labels;
 }
 

@@ -51,7 +51,7 @@ void Studies::use_site_file(const QString& file, const SiteFile& kind) {
       design != nullptr ? design->text.toStdString() : "version: 1\nname: my site\ncluster: {node: dgx-h100}\n";
   const QString key = kind.kind == "kineto" ? "jobs.0.trace" : kind.key;
   if (key == "fabric.import") {
-    for (const std::string size : sim::size_keys) text = set_in_yaml(text, "cluster." + size, "");
+    for (const char* size : sim::size_keys) text = set_in_yaml(text, std::string("cluster.").append(size), "");
   }
   if (kind.kind == "requests") text = set_in_yaml(text, "jobs.0.requests", "");
   if (key.startsWith("jobs.") &&
