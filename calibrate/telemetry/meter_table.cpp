@@ -16,6 +16,8 @@
 namespace racktwin::calibrate {
 namespace {
 
+constexpr Watts most_power{20e9};
+
 /// A header as words to look for.
 class Heading {
  public:
@@ -172,6 +174,10 @@ class MeterTable {
     auto values = table_.numbers(column);
     for (std::size_t row = 0; row < values.size(); ++row) {
       if (values[row]) *values[row] *= units[row];
+      if (values[row] > most_power.value())
+        throw core::InputError(
+            {table_.file, table_.rows[row].line},
+            "this power is past that of any site; check its unit, since MW is a megawatt and mW a milliwatt");
     }
     return values;
   }

@@ -42,6 +42,18 @@ QString operations_tip(const Operations& operations, int id) {
                   std::isnan(job.end_s) ? "" : "Took " + spoken_time(job.end_s - job.start_s)});
 }
 
+/// An outage is listed once for each of its nodes.
+int faults_among(const std::vector<Operations::Failure>& failures) {
+  int count = 0;
+  for (const Operations::Failure* last = nullptr; const Operations::Failure& failure : failures) {
+    const bool is_repeated =
+        last != nullptr && failure.kind == u"plant" && last->kind == failure.kind && last->time_s == failure.time_s;
+    count += is_repeated ? 0 : 1;
+    last = &failure;
+  }
+  return count;
+}
+
 }  // namespace
 
 OperationsView::OperationsView(Workspace& workspace)
@@ -95,7 +107,7 @@ QString OperationsView::present() {
                          {"Recorded wait, p95", said("operations.recorded_wait_s.p95")},
                          {"Goodput", said("operations.goodput")},
                          {"Fragmentation", said("operations.fragmentation")},
-                         {"Failures", qt(core::grouped(core::count_of(operations.failures)))}});
+                         {"Failures", qt(core::grouped(faults_among(operations.failures)))}});
   set_choices(colouring_, {operations.tenants.size() > 1 ? "tenant" : "job", "wait", "size", "outcome"});
   const Axis time{"Time since the start", "time_s", {0, std::max(operations.duration_s, 1e-3)}};
   show_jobs(time);

@@ -86,7 +86,7 @@ void find_differences(std::vector<Place> places, const std::string& path, std::v
       }
     }
     for (const auto& key : keys_under(places)) {
-      if (key == "name" || key == "based_on" || (path.empty() && key == "assumed")) continue;
+      if (key == "name" || key == "based_on" || (path.empty() && (key == "assumed" || key == "version"))) continue;
       std::vector<Place> inner;
       inner.reserve(places.size());
       for (const auto& [written, preset] : places)

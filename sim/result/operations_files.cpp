@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
@@ -51,6 +53,22 @@ std::string jobs_csv(const Scenario& scenario, const Roster& roster) {
   return table;
 }
 
+/// An outage has one for each node that it stops. A fault that is of no node has an empty one.
+core::Names node_cells(const Scenario& scenario, const FaultRecord& record) {
+  const FaultEvent& fault = record.fault;
+  std::vector<int> nodes;
+  if (fault.kind == FaultKind::plant) {
+    const PartFault& outage = scenario.pool(record.pool).failures.of_parts[fault.part];
+    std::ranges::merge(outage.broken_nodes, outage.dark_nodes, std::back_inserter(nodes));
+  } else if (fault.kind <= FaultKind::link || fault.kind >= FaultKind::slow) {
+    nodes = {fault.part};
+  }
+
+  core::Names cells;
+  for (const int node : nodes) cells.push_back(std::to_string(first_node_of(scenario, record.pool) + node));
+  return cells.empty() ? core::Names{""} : cells;
+}
+
 }  // namespace
 
 core::Files operations_files(const Scenario& scenario, const History& history) {
@@ -65,12 +83,11 @@ core::Files operations_files(const Scenario& scenario, const History& history) {
     queue += fmt::format("{},{},{},{},{}\n", seconds_cell(state.time), state.waiting_jobs, state.waiting_gpus,
                          state.busy_gpus, state.down_gpus);
   std::string faults = "time_s,repaired_s,kind,node,job\n";
-  for (const auto& [fault, pool, job] : history.faults) {
-    const bool is_of_node = fault.kind <= FaultKind::link || fault.kind >= FaultKind::slow;
-    faults += fmt::format("{},{},{},{},{}\n", seconds_cell(fault.time), seconds_cell(fault.time + fault.length),
-                          core::name_of(fault.kind),
-                          is_of_node ? std::to_string(first_node_of(scenario, pool) + fault.part) : "",
-                          job >= 0 ? std::to_string(job) : "");
+  for (const FaultRecord& record : history.faults) {
+    const auto& [fault, pool, job] = record;
+    for (const std::string& node : node_cells(scenario, record))
+      faults += fmt::format("{},{},{},{},{}\n", seconds_cell(fault.time), seconds_cell(fault.time + fault.length),
+                            core::name_of(fault.kind), node, job >= 0 ? std::to_string(job) : "");
   }
   core::Files files;
   files.emplace_back("jobs.csv", jobs_csv(scenario, history.roster));

@@ -106,6 +106,9 @@ TEST_CASE("a meter's unit is read however its header spells it") {
   CHECK(readings.at(0).value == near(2e-3));
   CHECK(readings.at(1).value == near(2e6));
   CHECK(readings.at(2).value == near(2e3));
+
+  CHECK_SAYS(complaint([&] { calibrate::read_telemetry("TIME_S,GPU POWER (MW)\n0,350000\n", "m.csv", {}, in_cells); }),
+             "m.csv:2: this power is past");
 }
 
 TEST_CASE("a training log gives its step times, without the warm-up") {

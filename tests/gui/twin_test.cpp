@@ -50,6 +50,8 @@ TEST_CASE("gui: the hall plays a run, finds a host, and fails a rack in a copy")
   const Shown copy = gui.window->workspace().selection().front();
   CHECK(copy.name == "site without r01-01");
   CHECK(copy.result->figure("jobs.0.failures") == 1);
+  gui.the<QSlider>("hall scrubber").setValue(150);
+  CHECK_SAYS(first_rack(), "4 nodes down");
 }
 
 TEST_CASE("gui: a node of a further pool fails in a copy") {

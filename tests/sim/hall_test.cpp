@@ -173,6 +173,18 @@ TEST_CASE("a node that is out stops its job until it is back, or a spare stands 
   CHECK(hours_with(1) == near(11));
 }
 
+TEST_CASE("the table of failures names the nodes that an outage stops") {
+  const Folder folder;
+  const std::string file = folder.write("site.yaml",
+                                        "{cluster: {nodes: 8}, failures: none, duration: 9 h, facility: {outages: "
+                                        "[{part: node-5, at: 1 h, duration: 2 h},"
+                                        " {part: r01-01, at: 5 h, duration: 1 h}]}}");
+  REQUIRE(shell(fmt::format("racktwin run {} --out {}", file, folder.path("out"))).status == 0);
+  CHECK(core::read_text(folder.path("out/failures.csv")) ==
+        "time_s,repaired_s,kind,node,job\n3600,10800,plant,5,\n"
+        "18000,21600,plant,0,\n18000,21600,plant,1,\n18000,21600,plant,2,\n18000,21600,plant,3,\n");
+}
+
 TEST_CASE("a pool's outages leave it on the main site, also when its stored scenario is run again") {
   const Folder folder;
   const std::string file = folder.write(
