@@ -20,6 +20,7 @@
 #include "gui/data/wording.hpp"
 #include "gui/widgets/icons.hpp"
 #include "gui/widgets/pieces.hpp"
+#include "gui/widgets/theme.hpp"
 #include "sim/scenario/sizing.hpp"
 
 namespace racktwin::gui {
