@@ -169,12 +169,10 @@ SettingsForm::Entry& SettingsForm::add_entry(const QString& label, const Field& 
 }
 
 QString SettingsForm::key_of(const Entry& entry) const {
-  const QString list = entry.field.key.section('.', 0, 0);
-  if (!lists_.contains(list)) return entry.field.key;
-  return QString("%1.%2.%3")
-      .arg(list)
-      .arg(std::max(0, lists_.at(list).items->currentIndex()))
-      .arg(entry.field.key.section('.', 2));
+  QStringList path = entry.field.key.split('.');
+  if (lists_.contains(path.front()))
+    path[1] = QString::number(std::max(0, lists_.at(path.front()).items->currentIndex()));
+  return path.join('.');
 }
 
 void SettingsForm::commit(Entry& entry) {

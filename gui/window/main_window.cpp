@@ -245,7 +245,7 @@ void MainWindow::turn_to_designs() {
 
 bool MainWindow::reopen() {
   bool has_any = false;
-  workspace_.attempt([&] { has_any = project_.reopen(settings_); });
+  workspace_.attempt([&] { has_any = project_.reopen(); });
   return has_any;
 }
 
@@ -288,9 +288,8 @@ void MainWindow::update_icons() {
 void MainWindow::closeEvent(QCloseEvent* event) {
   editor_->form().commit_typing();
   bool may_close = false;
-  workspace_.attempt([&] { may_close = project_.may_close(); });
+  workspace_.attempt([&] { may_close = project_.quit(); });
   event->setAccepted(may_close);
-  project_.remember(settings_);
   settings_.setValue("geometry", saveGeometry());
   settings_.setValue("layout", saveState());
   settings_.setValue("editor", editor_->saveState());

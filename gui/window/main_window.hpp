@@ -87,7 +87,7 @@ class MainWindow : public QMainWindow {
   Workspace workspace_;
   Studies studies_{workspace_};
   Commands commands_{this, workspace_, studies_};
-  ProjectFile project_{this, workspace_, studies_, commands_};
+  ProjectFile project_{this, workspace_, studies_, commands_, settings_};
   std::vector<std::pair<QAction*, ActionSpec>> actions_;
   QTabBar* tabs_ = new QTabBar;
   QStackedWidget* views_ = new QStackedWidget;

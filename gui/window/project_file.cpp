@@ -53,7 +53,9 @@ bool ProjectFile::save(bool asks_for_name) {
   return true;
 }
 
-bool ProjectFile::may_close() {
+bool ProjectFile::may_close(bool comes_back) {
+  if (path_.isEmpty() && !comes_back && std::ranges::any_of(workspace_.designs(), is_only_here))
+    return is_saved_or_given_up("what is open, as a project");
   if (path_.isEmpty())
     return std::ranges::all_of(std::deque(workspace_.designs()),
                                [&](const Design& design) { return commands_.may_discard(design.id); });
@@ -66,13 +68,8 @@ bool ProjectFile::is_saved_or_given_up(const QString& subject) {
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
 }
 
-/// Only at a new start does a design that is in no file come back by itself.
 bool ProjectFile::close() {
-  if (path_.isEmpty() && std::ranges::any_of(workspace_.designs(), is_only_here)) {
-    if (!is_saved_or_given_up("what is open, as a project")) return false;
-  } else if (!may_close()) {
-    return false;
-  }
+  if (!may_close(false)) return false;
 
   path_.clear();
   studies_.close_all();
@@ -80,18 +77,27 @@ bool ProjectFile::close() {
   return true;
 }
 
-void ProjectFile::remember(QSettings& settings) const {
+/// A window that was started on other files must not displace designs that are only in the settings.
+bool ProjectFile::quit() {
+  const bool may_replace = has_reopened_unnamed_ || !settings_.value("unnamed_is_only_copy").toBool();
+  if (!may_close(may_replace)) return false;
+
+  settings_.setValue("project", path_);
+  if (!may_replace) return true;
   const Project unnamed = Project::of(workspace_, studies_, QDir::rootPath(), Project::Changes::left_out);
-  settings.setValue("project", path_);
-  settings.setValue("unnamed_project", path_.isEmpty() ? qt(core::to_text(unnamed.content, -1)) : QString());
+  settings_.setValue("unnamed_project", path_.isEmpty() ? qt(core::to_text(unnamed.content, -1)) : QString());
+  settings_.setValue("unnamed_is_only_copy",
+                     path_.isEmpty() && std::ranges::any_of(workspace_.designs(), is_only_here));
+  return true;
 }
 
-bool ProjectFile::reopen(const QSettings& settings) {
-  if (const QString file = settings.value("project").toString(); QFileInfo::exists(file)) return open(file);
+bool ProjectFile::reopen() {
+  if (const QString file = settings_.value("project").toString(); QFileInfo::exists(file)) return open(file);
 
-  const QString text = settings.value("unnamed_project").toString();
+  has_reopened_unnamed_ = true;
+  const QString text = settings_.value("unnamed_project").toString();
   if (text.isEmpty()) return false;
-  Project unnamed = Project::parse(text.toStdString(), settings.fileName());
+  Project unnamed = Project::parse(text.toStdString(), settings_.fileName());
   unnamed.folder = QDir::rootPath();
   unnamed.open(workspace_, studies_);
   return !unnamed.is_empty();

@@ -10,8 +10,8 @@ namespace racktwin::gui {
 /// The project that the window works on. Without a file of its own, it is kept among the settings. Faults are thrown.
 class ProjectFile {
  public:
-  ProjectFile(QWidget* window, Workspace& workspace, Studies& studies, Commands& commands)
-      : window_(window), workspace_(workspace), studies_(studies), commands_(commands) {}
+  ProjectFile(QWidget* window, Workspace& workspace, Studies& studies, Commands& commands, QSettings& settings)
+      : window_(window), workspace_(workspace), studies_(studies), commands_(commands), settings_(settings) {}
 
   /// Empty if it has no file.
   [[nodiscard]] const QString& path() const { return path_; }
@@ -20,15 +20,15 @@ class ProjectFile {
   bool open(const QString& file);
   /// False if the user declined to name a file.
   bool save(bool asks_for_name);
-  /// Offers to save what would be lost. False if the user wants to keep it open.
-  [[nodiscard]] bool may_close();
+  /// These offer to save what would be lost, and are false if the user wants to keep it open.
   bool close();
+  [[nodiscard]] bool quit();
 
-  void remember(QSettings& settings) const;
-  /// False if there was nothing.
-  bool reopen(const QSettings& settings);
+  /// What was open at the last `quit`. False if there was nothing.
+  bool reopen();
 
  private:
+  [[nodiscard]] bool may_close(bool comes_back);
   [[nodiscard]] bool is_saved_or_given_up(const QString& subject);
   [[nodiscard]] Project as_open(const QString& file) const;
 
@@ -36,6 +36,8 @@ class ProjectFile {
   Workspace& workspace_;
   Studies& studies_;
   Commands& commands_;
+  QSettings& settings_;
+  bool has_reopened_unnamed_ = false;
   QString path_;
   core::Json saved_;
 };

@@ -95,6 +95,11 @@ TEST_CASE("gui: without a project, a design that is in no file comes back at the
     gui.window->workspace().add_text(qt(ten_hours), "");
     gui.act("quit");
   }
+  {
+    Driver of_other_files(qt(home.path("settings")));
+    of_other_files.window->workspace().add_text("name: other\n", "");
+    of_other_files.act("quit", {Driver::pressing(QMessageBox::Discard)});
+  }
 
   Driver gui(qt(home.path("settings")));
   CHECK(gui.window->reopen());
@@ -141,6 +146,8 @@ TEST_CASE("gui: pools, storage and jobs are added, changed and removed in the fo
   CHECK(figure("pools.1.cluster.nodes") == 3);
 
   gui.act("add storage");
+  gui.type("storage.0", "ceph");
+  CHECK_SAYS(gui.yaml(), "{name: storage-1, preset: ceph}");
   gui.type("storage.0.units", "5");
   gui.type("storage.0.read", "10 GB/s");
   CHECK(figure("storage.0.read_bytes_per_s") == near(50e9));

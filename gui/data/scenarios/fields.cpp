@@ -26,7 +26,7 @@ std::optional<Field> find_field(const core::Settings& settings, QStringList path
   const auto setting = std::ranges::find(settings.all(), path.takeFirst().toStdString(), &core::Setting::key);
   if (setting == settings.all().end()) return std::nullopt;
   if (setting->is_list && !path.isEmpty()) path.pop_front();
-  if (path.isEmpty() || path == QStringList{"preset"}) return described(*setting);
+  if (path.isEmpty()) return described(*setting);
   std::optional<Field> found;
   core::Settings members;
   if (setting->with_members)
@@ -41,7 +41,7 @@ FieldGroup group_of(const QString& title, const std::vector<std::pair<QString, Q
                                     "facility.grid.carbon", "facility.grid.price", "jobs.0.model",
                                     "scheduler.job_log"};
   const QString first = labelled.front().second;
-  FieldGroup group{title, first.contains(".0.") ? first.section('.', 0, 0) : ""};
+  FieldGroup group{title, first.section('.', 1, 1) == "0" ? first.section('.', 0, 0) : ""};
   for (const auto& [label, key] : labelled) {
     auto field = field_at(key);
     if (!field) continue;
@@ -131,7 +131,7 @@ const std::vector<FieldGroup>& common_fields() {
                         {"Power cap", "pools.0.cluster.power_cap"},
                         {"Technology", "pools.0.fabric.technology"},
                         {"Oversubscription", "pools.0.fabric.oversubscription"}}),
-      group_of("Storage", {{"Kind", "storage.0.preset"},
+      group_of("Storage", {{"Kind", "storage.0"},
                            {"Name", "storage.0.name"},
                            {"Units", "storage.0.units"},
                            {"Capacity of one", "storage.0.capacity"},

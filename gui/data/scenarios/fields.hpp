@@ -26,7 +26,7 @@ struct Field {
 struct FieldGroup {
   QString title;
   QString list;                                   // Whose items it edits, if any.
-  std::vector<std::pair<QString, Field>> fields;  // With their labels. Those of an item start with `LIST.0.`.
+  std::vector<std::pair<QString, Field>> fields;  // With their labels. Those of an item start with `LIST.0`.
 };
 
 /// The settings that people change most.
