@@ -34,8 +34,7 @@ core::Json as_json(const calibrate::Calibration& calibration, const std::string&
 }
 
 FitResult result_of(const calibrate::Calibration& calibration, const std::string& profile) {
-  FitResult result{.warnings = calibration.warnings, .json = core::to_text(as_json(calibration, profile))};
-  result.warnings.insert(result.warnings.end(), calibration.sick.begin(), calibration.sick.end());
+  FitResult result{.warnings = calibration.warnings_and_sick(), .json = core::to_text(as_json(calibration, profile))};
   result.disk = calibration.disk;
   for (const calibrate::StageReport& stage : calibration.stages) {
     result.stages.push_back(

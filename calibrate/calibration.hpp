@@ -13,6 +13,12 @@ struct Calibration {
   std::optional<Bandwidth> disk;
   std::vector<std::string> sick;  // Why each sweep that was far too slow was left out.
   std::vector<std::string> warnings;
+
+  [[nodiscard]] std::vector<std::string> warnings_and_sick() const {
+    std::vector<std::string> all = warnings;
+    all.insert(all.end(), sick.begin(), sick.end());
+    return all;
+  }
 };
 
 /// Gives `value_at(0)` to `value_at(count - 1)`, which do not depend on each other.

@@ -23,8 +23,7 @@ Node list_of(const core::Names& items) {
 
 /// A profile is passed on, so it names its files without their folders.
 core::Names warnings_of(const Calibration& calibration, const std::vector<std::string>& files) {
-  core::Names warnings = calibration.warnings;
-  warnings.insert(warnings.end(), calibration.sick.begin(), calibration.sick.end());
+  core::Names warnings = calibration.warnings_and_sick();
   for (std::string& warning : warnings) {
     for (const std::string& file : files)
       warning = core::replace_all(warning, file, std::filesystem::path(file).filename().string());

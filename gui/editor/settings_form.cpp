@@ -21,6 +21,7 @@
 #include "gui/widgets/icons.hpp"
 #include "gui/widgets/pieces.hpp"
 #include "gui/widgets/theme.hpp"
+#include "plan/capacity/goals.hpp"
 #include "sim/scenario/sizing.hpp"
 
 namespace racktwin::gui {
@@ -57,9 +58,8 @@ QString field_text(const core::Node* node) {
   return qt(node->kind == core::Node::Kind::scalar ? node->text : flow_text(*node));
 }
 
-bool is_of_size(const QString& key) {
-  return key.section('.', -2, -2) == "cluster" && std::ranges::count(sim::size_keys, key.section('.', -1)) > 0;
-}
+/// Of the main cluster or of a pool's.
+bool is_of_size(const QString& key) { return plan::is_key_of_size(key.section('.', -2).toStdString()); }
 
 /// What an empty field stands for. Another key can take the place of its default.
 QString meaning_of_none(const Field& field, const QString& key, const core::Node& whole) {
@@ -221,9 +221,8 @@ void SettingsForm::list_items(const core::Node& whole) {
 
     // An item that is renamed stays chosen.
     const int chosen = std::min(section.items->currentIndex(), static_cast<int>(names.size()) - 1);
-    const QSignalBlocker quiet(section.items);
     set_choices(section.items, names);
-    section.items->setCurrentIndex(std::max(0, chosen));
+    choose_quietly(section.items, std::max(0, chosen));
     section.items->setVisible(!names.isEmpty());
     section.remove->setVisible(!names.isEmpty());
   }

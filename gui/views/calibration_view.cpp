@@ -39,12 +39,7 @@ CalibrationView::CalibrationView(Workspace& workspace, Studies& studies)
     : View(workspace, "calibration"),
       studies_(studies),
       table_(new TableView("fits", groups_)),
-      plots_(card_of({legend_})),
-      warnings_(plain_label()),
-      warnings_card_(card_of({plain_label("Warnings", Tone::warning, 1, true), warnings_})) {
-  warnings_->setObjectName("fit warnings");
-  warnings_->setWordWrap(true);
-
+      plots_(card_of({legend_})) {
   auto* pair = new QHBoxLayout;
   pair->setSpacing(16);
   pair->addWidget(diagonal_);
@@ -53,7 +48,7 @@ CalibrationView::CalibrationView(Workspace& workspace, Studies& studies)
   static_cast<QBoxLayout*>(plots_->layout())->addLayout(pair, 1);
   body()->addWidget(card_of({table_}));
   body()->addWidget(plots_, 1000);
-  body()->addWidget(warnings_card_);
+  body()->addWidget(warnings_);
   body()->addStretch(1);
   studies.changed.listen(this, [this] { request_refresh(); });
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] { show_points(); });
@@ -75,8 +70,7 @@ void CalibrationView::refresh(bool is_restyled) {
                         {"open", "fit"});
   }
   show_table();
-  warnings_->setText(calibration_.warnings.join('\n'));
-  warnings_card_->setVisible(!calibration_.warnings.isEmpty());
+  warnings_->set_lines(calibration_.warnings);
   const auto& worst = std::ranges::max(calibration_.groups, {}, &Calibration::Group::error);
   const bool has_points =
       std::ranges::any_of(calibration_.groups, [](const auto& group) { return !group.points.empty(); });

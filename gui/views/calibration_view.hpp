@@ -8,6 +8,7 @@
 #include "gui/data/models/text_table.hpp"
 #include "gui/views/view.hpp"
 #include "gui/widgets/legend.hpp"
+#include "gui/widgets/pieces.hpp"
 #include "gui/widgets/scatter.hpp"
 #include "gui/widgets/table_view.hpp"
 
@@ -36,8 +37,7 @@ class CalibrationView : public View {
   Scatter* diagonal_ = new Scatter("measured against predicted");
   Scatter* errors_ = new Scatter("errors");
   QFrame* plots_;
-  QLabel* warnings_;
-  QFrame* warnings_card_;
+  RemarksCard* warnings_ = new RemarksCard("fit warnings", "Warnings");
 };
 
 }  // namespace racktwin::gui

@@ -23,11 +23,7 @@
 namespace racktwin::gui {
 
 CompareView::CompareView(Workspace& workspace)
-    : View(workspace, "compare"),
-      table_(new TableView("comparison", figures_)),
-      table_card_(card_of({table_})),
-      warnings_(plain_label()),
-      warnings_card_(card_of({plain_label("Warnings", Tone::warning, 1, true), warnings_})) {
+    : View(workspace, "compare"), table_(new TableView("comparison", figures_)), table_card_(card_of({table_})) {
   differences_only_->setObjectName("differences only");
   differences_only_->setChecked(true);
   connect(differences_only_, &QCheckBox::toggled, this, [this] { present_again(); });
@@ -42,8 +38,6 @@ CompareView::CompareView(Workspace& workspace)
   connect(
       table_->horizontalHeader(), &QHeaderView::geometriesChanged, this,
       [this] { table_->setFixedHeight(table_->whole_height()); }, Qt::QueuedConnection);
-  warnings_->setWordWrap(true);
-  warnings_->setObjectName("warnings");
   for (const auto& [name, title] : {std::pair{"step", "Step time"},
                                     {"energy", "Energy"},
                                     {"carbon", "Carbon, with embodied"},
@@ -57,7 +51,7 @@ CompareView::CompareView(Workspace& workspace)
   columns_->addLayout(left_);
   columns_->addLayout(right_);
   body()->addLayout(columns_);
-  body()->addWidget(warnings_card_);
+  body()->addWidget(warnings_);
   body()->addStretch(1);
 }
 
@@ -166,8 +160,7 @@ void CompareView::show_warnings() const {
   for (const Shown& design : designs_) {
     for (const QString& warning : design.result->warnings().mid(0, 8)) lines.push_back(design.name + ": " + warning);
   }
-  warnings_->setText(lines.join('\n'));
-  warnings_card_->setVisible(!lines.isEmpty());
+  warnings_->set_lines(lines);
 }
 
 /// The charts stand beside the table where both fit, and otherwise above it in two columns.

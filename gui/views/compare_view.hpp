@@ -13,6 +13,7 @@
 #include "gui/data/models/text_table.hpp"
 #include "gui/views/view.hpp"
 #include "gui/widgets/legend.hpp"
+#include "gui/widgets/pieces.hpp"
 #include "gui/widgets/table_view.hpp"
 
 namespace racktwin::gui {
@@ -51,8 +52,7 @@ class CompareView : public View {
   TextTable* figures_ = new TextTable;
   TableView* table_;
   QFrame* table_card_;
-  QLabel* warnings_;
-  QFrame* warnings_card_;
+  RemarksCard* warnings_ = new RemarksCard("warnings", "Warnings");
   std::vector<Chart> stacks_;
   Chart memory_;
   QBoxLayout* columns_ = new QBoxLayout(QBoxLayout::LeftToRight);

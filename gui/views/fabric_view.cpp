@@ -110,22 +110,25 @@ QString FabricView::present() {
   return fabric_sentences(result, pools[pools_->currentIndex()], fabric_->wiring, !fabric_->jobs.isEmpty());
 }
 
+/// Returns whether other jobs run now than before.
+bool FabricView::read_clock() {
+  const double time_s = seconds_into(workspace(), design());
+  const std::vector<int> before = std::exchange(running_, fabric_->jobs_at(time_s));
+  scrubber_->set_clock(counted(std::ssize(running_), "job") + " sending at " + spoken_time(time_s));
+  return running_ != before;
+}
+
 /// The hottest, until the user picks another or a moment.
 void FabricView::choose_period() {
-  const double time_s = seconds_into(workspace(), design());
   const bool has_several_jobs = design().result->at("jobs").size() > 1 && !fabric_->jobs.isEmpty();
-  running_ = fabric_->jobs_at(time_s);
   scrubber_->setVisible(has_several_jobs);
-  scrubber_->set_clock(counted(std::ssize(running_), "job") + " sending at " + spoken_time(time_s));
+  read_clock();
 
   QStringList names;
   for (const auto& period : fabric_->periods) names.push_back(period.name);
   if (has_several_jobs) names.push_back(at_the_scrubber);
   offer_choices(periods_, names);
-  if (std::exchange(has_moved_, false) && has_several_jobs) {
-    const QSignalBlocker quiet(periods_);
-    periods_->setCurrentIndex(periods_->count() - 1);
-  }
+  if (std::exchange(has_moved_, false) && has_several_jobs) choose_quietly(periods_, periods_->count() - 1);
 
   const int chosen = periods_->currentIndex();
   period_ = chosen < core::count_of(fabric_->periods)
@@ -136,9 +139,7 @@ void FabricView::choose_period() {
 void FabricView::follow_moment() {
   const bool follows_already =
       isVisible() && has_content() && periods_->currentIndex() == core::count_of(fabric_->periods);
-  const double time_s = follows_already ? seconds_into(workspace(), design()) : 0;
-  if (follows_already && fabric_->jobs_at(time_s) == running_)
-    return scrubber_->set_clock(counted(std::ssize(running_), "job") + " sending at " + spoken_time(time_s));
+  if (follows_already && !read_clock()) return;
 
   has_moved_ = true;
   present_again();

@@ -30,6 +30,7 @@ class FabricView : public PartView<std::vector<FabricLoads>> {
 
  private:
   void list_links();
+  bool read_clock();
   void choose_period();
   void follow_moment();
   void offer_to_cut(int cable, QPoint at);

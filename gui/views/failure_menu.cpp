@@ -6,8 +6,6 @@ namespace racktwin::gui {
 
 void offer_failures(const std::vector<FailedPart>& parts, Workspace& workspace, const Shown& design, int pool,
                     QWidget* view, QPoint at) {
-  if (parts.empty()) return;
-
   auto* menu = new QMenu(view);
   menu->setAttribute(Qt::WA_DeleteOnClose);
   for (const FailedPart& part : parts) {

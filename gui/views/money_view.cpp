@@ -55,8 +55,7 @@ void MoneyView::refresh(bool /*is_restyled*/) {
   const auto shown = std::ranges::find(purchases, studies_.sweep()) - purchases.begin();
   const auto chosen = std::min<qsizetype>(wants_design_ ? subjects.size() : shown, subjects.size() - 1);
   offer_choices(subject_, subjects);
-  const QSignalBlocker quiet(subject_);
-  subject_->setCurrentIndex(static_cast<int>(chosen));
+  choose_quietly(subject_, chosen);
   chosen < std::ssize(purchases) ? show_purchase(*purchases[chosen]) : show_design(selection.front());
 }
 

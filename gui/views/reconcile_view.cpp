@@ -16,8 +16,7 @@ ReconcileView::ReconcileView(Workspace& workspace, Studies& studies)
     : View(workspace, "reconcile"),
       studies_(studies),
       meter_(named_combo("meter")),
-      findings_(plain_label()),
-      findings_card_(card_of({plain_label("Findings", Tone::warning, 1, true), findings_})),
+
       assumed_(plain_label("", Tone::muted, 0.92)),
       plots_card_(card_of({legend_})) {
   for (const auto& [label, word] : {std::pair{"as it seems", ""},
@@ -40,9 +39,8 @@ ReconcileView::ReconcileView(Workspace& workspace, Studies& studies)
   add_control("", fit);
   studies.changed.listen(this, [this] { request_refresh(); });
 
-  findings_->setObjectName("findings");
-  for (QLabel* label : {findings_, assumed_}) label->setWordWrap(true);
-  body()->addWidget(findings_card_);
+  assumed_->setWordWrap(true);
+  body()->addWidget(findings_);
   body()->addWidget(measures_);
   body()->addWidget(plots_card_, 1);
   body()->addWidget(assumed_);
@@ -62,10 +60,7 @@ void ReconcileView::refresh(bool /*is_restyled*/) {
                         "one on this window.",
                         {"reconcile"});
 
-  if (std::exchange(shown_, answer) != answer) {
-    const QSignalBlocker quiet(meter_);
-    meter_->setCurrentIndex(std::max(0, meter_->findData(answer->meter)));
-  }
+  if (std::exchange(shown_, answer) != answer) choose_quietly(meter_, std::max(0, meter_->findData(answer->meter)));
 
   const core::Json& measures = answer->json.at("measures");
   while (plots_.size() < measures.size()) {
@@ -81,8 +76,9 @@ void ReconcileView::refresh(bool /*is_restyled*/) {
   legend_->set_entries({{"measured", theme().text}, {"simulated", theme().accent}});
   measures_->show_rows(plan::measures_table(answer->json));
 
-  findings_->setText(qt(core::join(plan::reconciled_remarks(answer->json), "\n")));
-  findings_card_->setVisible(!findings_->text().isEmpty());
+  QStringList findings;
+  for (const std::string& remark : plan::reconciled_remarks(answer->json)) findings.push_back(qt(remark));
+  findings_->set_lines(findings);
   assumed_->setText(
       qt(core::join(answer->json.at("warnings"), "\n")).replace("give --meter", "choose the meter above"));
   const Design* design = workspace().find(answer->design);

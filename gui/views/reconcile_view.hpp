@@ -4,6 +4,7 @@
 #include "gui/views/view.hpp"
 #include "gui/widgets/legend.hpp"
 #include "gui/widgets/line_plot.hpp"
+#include "gui/widgets/pieces.hpp"
 #include "gui/widgets/table_card.hpp"
 
 namespace racktwin::gui {
@@ -24,8 +25,7 @@ class ReconcileView : public View {
   Studies& studies_;
   std::shared_ptr<const Studies::Answer> shown_;
   QComboBox* meter_;
-  QLabel* findings_;
-  QFrame* findings_card_;
+  RemarksCard* findings_ = new RemarksCard("findings", "Findings");
   QLabel* assumed_;
   TableCard* measures_ = new TableCard("measures", "Errors");
   Legend* legend_ = new Legend;

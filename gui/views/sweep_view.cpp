@@ -158,8 +158,7 @@ void SweepView::offer_studies() {
   for (const auto& sweep : sweeps) names.push_back(sweep->name());
   offer_choices(study_, names);
 
-  const QSignalBlocker quiet(study_);
-  study_->setCurrentIndex(static_cast<int>(std::ranges::find(sweeps, studies_.sweep()) - sweeps.begin()));
+  choose_quietly(study_, std::ranges::find(sweeps, studies_.sweep()) - sweeps.begin());
 }
 
 void SweepView::offer_columns() {
@@ -183,8 +182,7 @@ void SweepView::offer_columns() {
 }
 
 void SweepView::take_usual_direction(const AxisChoice& choice) {
-  const QSignalBlocker quiet(choice.direction);
-  choice.direction->setCurrentIndex(is_higher_better(choice.column->currentData().toString()) ? 1 : 0);
+  choose_quietly(choice.direction, is_higher_better(choice.column->currentData().toString()) ? 1 : 0);
 }
 
 Objective SweepView::objective(const AxisChoice& choice) const {

@@ -144,17 +144,14 @@ QString TimelineView::present() {
 }
 
 void TimelineView::choose_running_job() {
-  const Result& result = *design().result;
   const double time_s = seconds_into(workspace(), design());
   const auto is_running = [&](int choice) {
-    const auto keys = result.keys_of_job(jobs_->itemText(choice));
-    const double passed_s = keys ? time_s - result.figure(*keys + "start_s") : absent;
-    return passed_s >= 0 && passed_s < result.figure(*keys + "duration_s");
+    const auto [start_s, end_s] = design().result->span_of_job(jobs_->itemText(choice));
+    return start_s <= time_s && time_s < end_s;
   };
 
-  const QSignalBlocker quiet(jobs_);
   for (int choice = 0; choice < jobs_->count() && !is_running(jobs_->currentIndex()); ++choice) {
-    if (is_running(choice)) jobs_->setCurrentIndex(choice);
+    if (is_running(choice)) choose_quietly(jobs_, choice);
   }
 }
 

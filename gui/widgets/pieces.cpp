@@ -56,6 +56,24 @@ void set_choices(QComboBox* combo, const QStringList& choices) {
   combo->setCurrentIndex(std::max(0, combo->findText(chosen)));
 }
 
+void choose_quietly(QComboBox* combo, qsizetype choice) {
+  const QSignalBlocker quiet(combo);
+  combo->setCurrentIndex(static_cast<int>(choice));
+}
+
+RemarksCard::RemarksCard(const QString& name, const QString& title) : text_(plain_label()) {
+  text_->setObjectName(name);
+  text_->setWordWrap(true);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(card_of({plain_label(title, Tone::warning, 1, true), text_}));
+}
+
+void RemarksCard::set_lines(const QStringList& lines) {
+  text_->setText(lines.join('\n'));
+  setVisible(!lines.isEmpty());
+}
+
 FigureStrip::FigureStrip() {
   setObjectName("card");
   auto* grid = new QGridLayout(this);

@@ -24,6 +24,20 @@ void set_tone(QLabel* label, Tone tone);
 [[nodiscard]] QComboBox* named_combo(const QString& name, const QStringList& choices = {});
 /// Replaces the choices without a signal, and keeps the chosen one if it is still there.
 void set_choices(QComboBox* combo, const QStringList& choices);
+/// Also without a signal.
+void choose_quietly(QComboBox* combo, qsizetype choice);
+
+/// A card of warnings or findings, which hides while it has none.
+class RemarksCard : public QWidget {
+ public:
+  /// `name` is that of its text.
+  RemarksCard(const QString& name, const QString& title);
+
+  void set_lines(const QStringList& lines);
+
+ private:
+  QLabel* text_;
+};
 
 /// A small label over a large figure, for each pair.
 class FigureStrip : public QFrame {

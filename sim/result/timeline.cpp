@@ -17,6 +17,8 @@ using core::Json;
 
 long long nanoseconds(Seconds time) { return std::llround(time.value() * 1e9); }
 
+double microseconds(Seconds time) { return static_cast<double>(nanoseconds(time)) / 1e3; }
+
 /// Perfetto drops slices that overlap on a thread, so a stream whose operations can overlap gets further lanes.
 class Lanes {
  public:
@@ -45,8 +47,8 @@ Json parts_json(const OpenBlock& block) {
     parts.push_back({{"name", part.name},
                      {"cat", core::name_of(part.activity)},
                      {"collective", part.is_collective},
-                     {"ts", static_cast<double>(nanoseconds(part.start)) / 1e3},
-                     {"dur", static_cast<double>(nanoseconds(part.length)) / 1e3}});
+                     {"ts", microseconds(part.start)},
+                     {"dur", microseconds(part.length)}});
   }
   return parts;
 }
@@ -106,7 +108,7 @@ std::string perfetto_timeline(const Scenario& scenario, const std::vector<JobRec
                  {"cat", kind},
                  {"pid", process},
                  {"tid", thread},
-                 {"ts", static_cast<double>(nanoseconds(span.start)) / 1e3},
+                 {"ts", microseconds(span.start)},
                  {"dur", static_cast<double>(nanoseconds(span.end) - nanoseconds(span.start)) / 1e3}};
       if (span.microbatch >= 0) event["args"] = {{"microbatch", span.microbatch}};
       if (const auto layer = layer_of.find({span.program, span.block}); layer != layer_of.end())

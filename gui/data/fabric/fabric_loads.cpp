@@ -49,16 +49,6 @@ std::vector<std::vector<FabricLoads::Load>> read_loads(const std::string& file, 
   return by_job;
 }
 
-std::vector<std::pair<double, double>> spans_of(const Result& result, const QStringList& jobs) {
-  std::vector<std::pair<double, double>> spans;
-  for (const QString& job : jobs) {
-    const auto keys = result.keys_of_job(job);
-    const double start = keys ? result.figure(*keys + "start_s") : absent;
-    spans.emplace_back(start, keys ? start + result.figure(*keys + "duration_s") : absent);
-  }
-  return spans;
-}
-
 /// Each set of jobs that runs together begins at the start of one of them.
 std::set<std::vector<int>> concurrent_jobs(const FabricLoads& fabric) {
   std::set<std::vector<int>> sets;
@@ -76,7 +66,7 @@ FabricLoads read_fabric(const Result& result, const Pool& pool) {
   fabric.wiring = read_wiring(result, pool);
   fabric.pod_starts = fabric.wiring.pod_starts();
   fabric.by_job = reading.get();
-  fabric.spans_s = spans_of(result, fabric.jobs);
+  for (const QString& job : fabric.jobs) fabric.spans_s.push_back(result.span_of_job(job));
   CableFinder finder(fabric.wiring);
   for (FabricLoads::Link& link : fabric.links) {
     link.cables = finder.cables_of(link.name);

@@ -35,6 +35,13 @@ std::optional<std::string> Result::keys_of_job(const QString& name) const {
   return std::nullopt;
 }
 
+std::pair<double, double> Result::span_of_job(const QString& name) const {
+  const auto keys = keys_of_job(name);
+  if (!keys) return {absent, absent};
+  const double start = figure(*keys + "start_s");
+  return {start, start + figure(*keys + "duration_s")};
+}
+
 std::vector<Pool> Result::pools() const {
   if (at("pools").empty()) return {{.scenario = &design.scenario}};
   const std::size_t stored = has("pools") ? at("pools").size() : 1;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "plan/compare/comparison.hpp"
@@ -36,6 +37,8 @@ struct Result {
   [[nodiscard]] QString text(const std::string& key) const;
   /// What the keys of the first job of that name start with, as "jobs.2.". Nothing if there is none.
   [[nodiscard]] std::optional<std::string> keys_of_job(const QString& name) const;
+  /// When that job starts and ends, in seconds. Both are `absent` if there is none.
+  [[nodiscard]] std::pair<double, double> span_of_job(const QString& name) const;
   /// At least one, and only the first if the folder was copied without `pools/`.
   /// It is an InputError if the summary and the scenario disagree.
   [[nodiscard]] std::vector<Pool> pools() const;
